@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/diagnose"
+	"github.com/kbtui/kbtui/probes/internal/fix"
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
+
+// Snapshot is the incident at one moment. It is never changed once published,
+// and every string in it is free of terminal escapes.
+type Snapshot struct {
+	Time time.Time
+	// Live is false for saved logs, where nothing can be checked or fixed.
+	Live bool
+	// Settled is true once every node and the API have been read once, or have failed.
+	Settled bool
+	API     APIStatus
+	Nodes   []Node
+	// Findings is ranked: active before resolved, the best root cause first.
+	Findings    []diagnose.Finding
+	Unexplained []diagnose.Unexplained
+	Gaps        []Gap
+	// Actions lists the fixes applied since the start, oldest first.
+	Actions []fix.Result
+}
+
+// Link is the state of a connection.
+type Link string
+
+const (
+	// Off means that no connection is wanted: saved logs, no kubeconfig, or the API turned off.
+	Off Link = "off"
+	// Connecting means that the first attempt is under way.
+	Connecting Link = "connecting"
+	// Up means that the other end answers.
+	Up Link = "up"
+	// Down means that the last attempt failed.
+	Down Link = "down"
+)
+
+// APIStatus says how the Kubernetes API stands.
+type APIStatus struct {
+	// Server is the host and port that the kubeconfig names, or empty without one.
+	Server string
+	Link   Link
+	// Reason says why the link is Off or Down.
+	Reason string
+	// Via names the control plane whose local API server is read through SSH instead.
+	Via string
+	// Sources are the logs that come from the API. Their node is "".
+	Sources []Source
+}
+
+// Node is one machine.
+type Node struct {
+	Name string
+	// Role is "control-plane", "etcd", "worker" or empty.
+	Role string
+	Link Link
+	// Reason says why the link is Down, and RetryAt when it is tried again (zero: never).
+	Reason  string
+	RetryAt time.Time
+	// Loading is true while recent history is still being read.
+	Loading bool
+	// Stage is the first stage that the node has not passed.
+	Stage rules.Stage
+	// Steps has one entry for each stage, in order.
+	Steps []diagnose.Step
+	// Membership is what the API says of the node: "Ready", "NotReady", "never joined"; empty when unknown.
+	Membership string
+	// Lines counts all lines read.
+	Lines   int
+	Sources []Source
+}
+
+// Source is one log.
+type Source struct {
+	// Name is "journal", a file's path, or "pod/NAMESPACE/POD/CONTAINER".
+	Name string
+	// First and End bound the indexes of the lines still held. First is above
+	// 0 once old lines have been dropped to bound memory.
+	First, End int
+	// Problem says why the source cannot be read.
+	Problem string
+}
+
+// Gap is something that could not be read.
+type Gap struct {
+	// Node is empty for the API.
+	Node, Source, Reason string
+}
+
+// Line is a log line, ready to be drawn.
+type Line struct {
+	Index int
+	Time  time.Time
+	Level logs.Level
+	// Text is the whole line, with secrets redacted.
+	Text string
+	// Rule is the rule that matches the line, if any, and Start and End are the match's byte offsets in Text.
+	Rule       string
+	Start, End int
+	// Noise is true when the rule calls the line harmless.
+	Noise bool
+}

@@ -1,0 +1,47 @@
+// Package logs turns bytes, from a node or from saved files, into lines that
+// are safe to show and carry a time, a program and a level.
+package logs
+
+import "time"
+
+// Level is how grave a line says that it is.
+type Level uint8
+
+// The levels, from the mildest. A line that states none is Info.
+const (
+	Info Level = iota
+	Warning
+	Error
+	Fatal
+)
+
+// Clock says how far a line's time can be trusted.
+type Clock uint8
+
+const (
+	// NoClock means that nothing dates the line.
+	NoClock Clock = iota
+	// InheritedClock means that the time is that of an earlier line of the same log.
+	InheritedClock
+	// LocalClock means that the line names no zone. It is read as UTC, so it
+	// may be hours away from an ExactClock line of the same moment.
+	LocalClock
+	// ExactClock means that the line names its zone, or counts from the epoch.
+	ExactClock
+)
+
+// Line is one line of a log.
+type Line struct {
+	Time  time.Time
+	Clock Clock
+	Level Level
+	// Program wrote the line: "kubelet", "systemd", "kube-vip". It is empty when unknown.
+	Program string
+	// Text is the whole line as valid UTF-8, without escapes or control characters.
+	Text string
+	// Body is the offset in Text where the message starts, after any time, host and log header.
+	Body int
+}
+
+// Message returns the line without its time, host and log header.
+func (l Line) Message() string { return l.Text[l.Body:] }

@@ -1,0 +1,86 @@
+package probes
+
+import (
+	"github.com/kbtui/kbtui/probes/internal/diagnose"
+	"github.com/kbtui/kbtui/probes/internal/engine"
+	"github.com/kbtui/kbtui/probes/internal/fix"
+	"github.com/kbtui/kbtui/probes/internal/logs"
+)
+
+type (
+	// Snapshot is the incident at one moment. It never changes.
+	Snapshot = engine.Snapshot
+	// Node is one machine in a Snapshot.
+	Node = engine.Node
+	// Source is one log of a Node, or of the API.
+	Source = engine.Source
+	// Gap is something that could not be read.
+	Gap = engine.Gap
+	// Line is a log line, ready to be drawn.
+	Line = engine.Line
+	// Step is a stage, and how a Node stands at it.
+	Step = diagnose.Step
+	// Finding is one fault, on however many nodes.
+	Finding = diagnose.Finding
+	// Evidence is a log line, and where to find it.
+	Evidence = diagnose.Evidence
+	// Check is a question that was put to the live system.
+	Check = diagnose.Check
+	// Detail is a labelled row of measured values.
+	Detail = diagnose.Detail
+	// Offer is a fix that a Finding has.
+	Offer = diagnose.Offer
+	// Unexplained is a group of errors that no rule knows.
+	Unexplained = diagnose.Unexplained
+	// Plan is a fix, frozen for preview.
+	Plan = fix.Plan
+	// Result records an attempt to apply a Plan.
+	Result = fix.Result
+)
+
+// The states of a connection to a node or to the API.
+const (
+	Off        = engine.Off
+	Connecting = engine.Connecting
+	Up         = engine.Up
+	Down       = engine.Down
+)
+
+// How a node stands at a stage.
+const (
+	Passed  = diagnose.Passed
+	Failed  = diagnose.Failed
+	Waiting = diagnose.Waiting
+	Skipped = diagnose.Skipped
+	Unseen  = diagnose.Unseen
+)
+
+// The status and the confidence of a Finding.
+const (
+	Active    = diagnose.Active
+	Resolved  = diagnose.Resolved
+	Confirmed = diagnose.Confirmed
+	Likely    = diagnose.Likely
+	Possible  = diagnose.Possible
+)
+
+// The answers to a Check.
+const (
+	Yes     = diagnose.Yes
+	No      = diagnose.No
+	Unknown = diagnose.Unknown
+)
+
+// The levels of a Line above the ordinary.
+const (
+	LevelWarning = logs.Warning
+	LevelError   = logs.Error
+)
+
+// The outcomes of a fix.
+const (
+	Fixed          = fix.Fixed
+	StillFailing   = fix.StillFailing
+	OutcomeUnknown = fix.Unknown
+	Refused        = fix.Refused
+)
