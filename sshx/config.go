@@ -1,0 +1,162 @@
+package sshx
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/kevinburke/ssh_config"
+)
+
+const (
+	maxResolvers = 8
+	// resolveTimeout allows for Match exec commands and CanonicalizeHostname.
+	resolveTimeout = 15 * time.Second
+)
+
+// resolver finds the settings for a target: from `ssh -G`, which knows every
+// directive, or else by parsing the config files.
+type resolver struct {
+	Options
+	program string               // the path of ssh, or "" to use files
+	files   []*ssh_config.Config // in order of precedence
+	running semaphore
+}
+
+// lookup returns a lower-case keyword's values, the one in force first.
+type lookup func(keyword string) []string
+
+func newResolver(opts Options) (*resolver, error) {
+	r := &resolver{Options: opts, running: make(semaphore, maxResolvers)}
+	var paths []string
+	switch {
+	case opts.ConfigFile == "none": // as with ssh -F
+	case opts.ConfigFile != "":
+		if _, err := os.ReadFile(opts.ConfigFile); err != nil {
+			return nil, fmt.Errorf("cannot read ssh config %s: %w", opts.ConfigFile, errors.Unwrap(err))
+		}
+		paths = []string{opts.ConfigFile}
+	case !opts.Isolated:
+		paths = []string{expandHome("~/.ssh/config"), "/etc/ssh/ssh_config"}
+	}
+	if !opts.Isolated {
+		if program, err := exec.LookPath("ssh"); err == nil {
+			r.program = program
+			return r, nil
+		}
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read ssh config: %w", err)
+		}
+		file, err := ssh_config.DecodeBytes(data)
+		if err != nil {
+			return nil, fmt.Errorf("ssh config %s: %w; correct it, or install OpenSSH to have ssh read it", path, err)
+		}
+		r.files = append(r.files, file)
+	}
+	return r, nil
+}
+
+func (r *resolver) resolve(ctx context.Context, t Target) (*settings, error) {
+	switch {
+	case t.Address == "" || !isPlainWord(t.Address):
+		return nil, permanent("%q is not a host name; correct the inventory", t.Address)
+	case !isPlainWord(strings.ReplaceAll(t.User, `\`, "")): // DOMAIN\user is a login name
+		return nil, permanent("%q is not a user name; correct the inventory", t.User)
+	case t.Port < 0 || t.Port > 65535:
+		return nil, permanent("%d is not a port; correct the inventory", t.Port)
+	}
+	if r.program == "" {
+		return newSettings(t, r.fromFiles(t), r.Options)
+	}
+	values, err := r.fromProgram(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	return newSettings(t, values, r.Options)
+}
+
+// isPlainWord reports whether s can be neither an option nor shell syntax.
+// Names come from inventories, and reach a shell through %h and %r in
+// ProxyCommand and Match exec.
+func isPlainWord(s string) bool {
+	return !strings.HasPrefix(s, "-") && !strings.ContainsFunc(s, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.:%@+/=", r)
+	})
+}
+
+func (r *resolver) fromProgram(ctx context.Context, t Target) (lookup, error) {
+	if err := r.running.acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer r.running.release()
+	ctx, cancel := context.WithTimeout(ctx, resolveTimeout)
+	defer cancel()
+
+	args := []string{"-G", "-T"}
+	if r.ConfigFile != "" {
+		args = append(args, "-F", r.ConfigFile)
+	}
+	if t.User != "" {
+		args = append(args, "-l", t.User)
+	}
+	if t.Port != 0 {
+		args = append(args, "-p", strconv.Itoa(t.Port))
+	}
+	cmd := exec.CommandContext(ctx, r.program, append(args, "--", t.Address)...)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
+	out, err := cmd.Output()
+	if ctx.Err() != nil {
+		return nil, errors.New("ssh -G timed out; check Match exec in the ssh config")
+	}
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		// The first line names the mistake; the last only counts the mistakes.
+		first, _, _ := strings.Cut(strings.TrimSpace(stderr.String()+"\n"+err.Error()), "\n")
+		return nil, permanent("bad ssh config (%s); check with: ssh -G %s", lastLine(first), t.Address)
+	}
+	values := map[string][]string{}
+	for line := range strings.Lines(string(out)) {
+		keyword, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		values[keyword] = append(values[keyword], value)
+	}
+	return func(keyword string) []string { return values[keyword] }, nil
+}
+
+// defaults are OpenSSH's, for the settings that name the user's own files.
+var defaults = map[string][]string{
+	"identityfile":         {"~/.ssh/id_rsa", "~/.ssh/id_ecdsa", "~/.ssh/id_ed25519"},
+	"userknownhostsfile":   {"~/.ssh/known_hosts ~/.ssh/known_hosts2"},
+	"globalknownhostsfile": {"/etc/ssh/ssh_known_hosts /etc/ssh/ssh_known_hosts2"},
+}
+
+func (r *resolver) fromFiles(t Target) lookup {
+	return func(keyword string) []string {
+		var values []string
+		for _, file := range r.files {
+			found, _ := file.GetAll(t.Address, keyword) // fails only on nodes that the parser never makes
+			values = append(values, found...)
+		}
+		switch {
+		case len(values) == 0 && !r.Isolated:
+			return defaults[keyword]
+		case len(values) > 0 && keyword == "hostname": // ssh -G expands this one itself
+			return []string{strings.NewReplacer("%%", "%", "%h", t.Address).Replace(values[0])}
+		}
+		return values
+	}
+}

@@ -1,0 +1,141 @@
+package sshx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+)
+
+// silentIntervals is how many keepalive intervals may pass with nothing heard.
+// With the default interval, a dead link is closed after 10 to 12.5 seconds.
+const silentIntervals = 4
+
+var (
+	errSilent = errors.New("the node stopped answering; check its power and network")
+	errLost   = errors.New("the SSH connection was lost")
+)
+
+// Conn is a connection to one node. It is safe for concurrent use, and closes
+// itself within 15 seconds of the link going dead.
+type Conn struct {
+	name         string
+	client       *ssh.Client
+	shellCommand string
+	unprivileged error
+
+	alive   context.Context // its cause says why the connection ended
+	end     context.CancelCauseFunc
+	mu      sync.Mutex // orders workers.Go before workers.Wait
+	workers sync.WaitGroup
+}
+
+func newConn(parent context.Context, t Target, client *ssh.Client) *Conn {
+	c := &Conn{name: cmp.Or(t.Name, t.Address), client: client, shellCommand: loginShell}
+	c.alive, c.end = context.WithCancelCause(parent)
+	c.spawn(func() {
+		_ = client.Wait()
+		c.end(errLost)
+	})
+	return c
+}
+
+// spawn runs tasks, which must return once the client is closed, in goroutines
+// that Close awaits. It runs none if the connection has ended.
+func (c *Conn) spawn(tasks ...func()) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.alive.Err() != nil {
+		return false
+	}
+	for _, task := range tasks {
+		c.workers.Go(task)
+	}
+	return true
+}
+
+// Unprivileged returns nil when [Conn.Shell] runs as root. Otherwise it says
+// why not, and what to do about it.
+func (c *Conn) Unprivileged() error { return c.unprivileged }
+
+// DialContext opens a TCP connection from the node, which also resolves the
+// address. The connection does not support deadlines.
+//
+// A refusal by sshd's policy satisfies errors.Is(err, errors.ErrUnsupported).
+// A failure to connect carries sshd's reason, such as "Connection refused".
+func (c *Conn) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := c.client.DialContext(ctx, network, address)
+	if err == nil {
+		return conn, nil
+	}
+	if forwardingForbidden(err) {
+		return nil, &failure{"sshd on " + c.name + " forbids forwarding; set AllowTcpForwarding there", errors.ErrUnsupported}
+	}
+	if refusal, ok := errors.AsType[*ssh.OpenChannelError](err); ok {
+		err = errors.New(lastLine(refusal.Message))
+	}
+	return nil, fmt.Errorf("dial %s from %s: %w", address, c.name, err)
+}
+
+func forwardingForbidden(err error) bool {
+	refusal, ok := errors.AsType[*ssh.OpenChannelError](err)
+	return ok && (refusal.Reason == ssh.Prohibited || refusal.Reason == ssh.UnknownChannelType)
+}
+
+// Close ends the connection with all its shells and forwarded connections.
+// It may be called more than once.
+func (c *Conn) Close() error {
+	c.mu.Lock()
+	c.end(net.ErrClosed)
+	c.mu.Unlock()
+	_ = c.client.Close() // fails only when the link is already gone
+	c.workers.Wait()
+	return nil
+}
+
+// watchedLink notes that the peer has sent something.
+type watchedLink struct {
+	net.Conn
+	heard atomic.Bool
+}
+
+func (l *watchedLink) Read(p []byte) (int, error) {
+	n, err := l.Conn.Read(p)
+	if n > 0 {
+		l.heard.Store(true)
+	}
+	return n, err
+}
+
+// keepAlive ends the connection when the peer falls silent. Any byte counts as
+// a sign of life: on a slow link, a reply can queue behind megabytes of logs.
+func (c *Conn) keepAlive(link *watchedLink, interval time.Duration) {
+	every := func(task func()) func() {
+		return func() {
+			for {
+				select {
+				case <-time.After(interval):
+					task()
+				case <-c.alive.Done():
+					return
+				}
+			}
+		}
+	}
+	ping := func() { _, _, _ = c.client.SendRequest("keepalive@openssh.com", true, nil) }
+	silent := 0
+	listen := func() {
+		if link.heard.Swap(false) {
+			silent = 0
+		} else if silent++; silent == silentIntervals {
+			c.end(errSilent)
+		}
+	}
+	c.spawn(every(ping), every(listen))
+}
