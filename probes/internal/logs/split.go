@@ -1,0 +1,100 @@
+package logs
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+)
+
+// MaxLine is the most bytes of one line that are kept.
+const MaxLine = 1 << 20
+
+// cutMark ends a line that was longer than MaxLine.
+const cutMark = " [line cut at 1 MiB]"
+
+// Split calls each for every line of r, without its ending: LF, CRLF or a lone
+// CR. A line is delivered as soon as it ends, so r may be a live stream. raw is
+// valid only during the call. When reading fails, what was read is delivered
+// before the error is returned.
+func Split(r io.Reader, each func(raw []byte) error) error {
+	s := splitter{each: each}
+	buf := make([]byte, 32<<10)
+	for {
+		n, readErr := r.Read(buf)
+		if err := s.write(buf[:n]); err != nil {
+			return err
+		}
+		if readErr == nil {
+			continue
+		}
+		if len(s.open) > 0 {
+			if err := s.end(nil); err != nil {
+				return err
+			}
+		}
+		if errors.Is(readErr, io.EOF) {
+			return nil
+		}
+		return readErr
+	}
+}
+
+type splitter struct {
+	each    func([]byte) error
+	open    []byte // the start of a line that earlier reads left unfinished
+	afterCR bool   // an LF that comes next belongs to the last line's ending
+}
+
+func (s *splitter) write(data []byte) error {
+	lf := -1 // kept between rounds, so that CR-only text is searched once
+	for at := 0; at < len(data); {
+		if s.afterCR {
+			s.afterCR = false
+			if data[at] == '\n' {
+				at++
+				continue
+			}
+		}
+		if lf < at {
+			lf = len(data)
+			if i := bytes.IndexByte(data[at:], '\n'); i >= 0 {
+				lf = at + i
+			}
+		}
+		stop := lf
+		if i := bytes.IndexByte(data[at:lf], '\r'); i >= 0 {
+			stop, s.afterCR = at+i, true
+		}
+		if stop == len(data) {
+			s.open = appendCapped(s.open, data[at:])
+			return nil
+		}
+		if err := s.end(slices.Clip(data[at:stop])); err != nil {
+			return err
+		}
+		at = stop + 1
+	}
+	return nil
+}
+
+func (s *splitter) end(tail []byte) error {
+	if len(s.open) == 0 {
+		return s.each(tail)
+	}
+	line := appendCapped(s.open, tail)
+	s.open = line[:0]
+	return s.each(line)
+}
+
+// appendCapped adds to a line, which is cut and marked once it passes MaxLine.
+func appendCapped(line, more []byte) []byte {
+	room := MaxLine - len(line)
+	switch {
+	case room < 0:
+		return line
+	case len(more) > room:
+		return append(append(line, more[:room]...), cutMark...)
+	}
+	return append(line, more...)
+}

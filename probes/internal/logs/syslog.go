@@ -1,0 +1,106 @@
+package logs
+
+import "strings"
+
+// readOrigin reads the "host program[pid]: " after a syslog time; the host may
+// be missing. When strict, ordinary prose could stand here, so a pid is needed.
+func (h *header) readOrigin(strict bool) bool {
+	if h.readTag(strict) {
+		return true
+	}
+	line := h.rest
+	host, rest := word(line)
+	if h.rest = rest; !strings.HasSuffix(host, ":") && h.readTag(strict) {
+		return true
+	}
+	h.rest = line
+	return false
+}
+
+// readTag reads "program[pid]: ", or unless strict "program: ".
+func (h *header) readTag(strict bool) bool {
+	const maxPID = 7 // digits; the kernel's limit is 4194304
+	tag, rest := word(h.rest)
+	tag, ok := strings.CutSuffix(tag, ":")
+	if !ok {
+		return false
+	}
+	name, pid, hasPID := strings.Cut(tag, "[")
+	if hasPID {
+		// The API server's "Trace[123]: " lines only look like a tag.
+		if n := skipDigits(pid, 0); n == 0 || n > maxPID || pid[n:] != "]" || name == "Trace" {
+			return false
+		}
+	} else if strict && name != "kernel" {
+		return false
+	}
+	if name == "" || strings.ContainsAny(name, `:="`) {
+		return false
+	}
+	h.program, h.rest = programName(name), rest
+	return true
+}
+
+// programName drops a path, and the brackets of a process that systemd has not yet executed.
+func programName(tag string) string {
+	return strings.Trim(tag[strings.LastIndexByte(tag, '/')+1:], "()")
+}
+
+// readPriority reads syslog's "<27>", and the rest of an RFC 5424 header.
+func (h *header) readPriority() bool {
+	end := skipDigits(h.rest, 1)
+	if end == 1 || end > 4 || at(h.rest, end) != '>' {
+		return false
+	}
+	h.level = priorityLevel(number(h.rest, 1, end-1) % 8)
+	h.rest = h.rest[end+1:]
+	version, s := word(h.rest)
+	when, s := word(s)
+	st, _, ok := readISO(when)
+	if version != "1" || !ok && when != "-" {
+		return true
+	}
+	if ok {
+		h.setTime(st)
+		h.system = true
+	}
+	_, s = word(s) // host
+	app, s := word(s)
+	_, s = word(s) // pid
+	_, s = word(s) // message id
+	if app != "-" {
+		h.program = programName(app)
+	}
+	h.rest = skipStructuredData(s)
+	return true
+}
+
+// skipStructuredData drops RFC 5424's "-" or `[id key="value"]...`.
+func skipStructuredData(s string) string {
+	if first, rest := word(s); first == "-" {
+		return rest
+	}
+	for at(s, 0) == '[' {
+		i := 1
+		for ; i < len(s) && s[i] != ']'; i++ {
+			i += max(quotedLen(s[i:])-1, 0)
+		}
+		if i == len(s) {
+			break
+		}
+		s = s[i+1:]
+	}
+	return s
+}
+
+func priorityLevel(priority int) Level {
+	switch {
+	case priority <= 2:
+		return Fatal
+	case priority == 3:
+		return Error
+	case priority == 4:
+		return Warning
+	}
+	return Info
+}

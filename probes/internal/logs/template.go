@@ -1,0 +1,93 @@
+package logs
+
+import (
+	"bytes"
+	"strings"
+)
+
+const (
+	maxTemplate = 240
+	blank       = '#'
+	// suffixAlphabet is what Kubernetes draws the random parts of names from.
+	suffixAlphabet = "bcdfghjklmnpqrstvwxz2456789"
+)
+
+// Template returns message with what differs between two reports of one error
+// (times, numbers, addresses, ids, hashes, pod-name suffixes) replaced by "#".
+// It is at most 240 bytes long.
+func Template(message string) string {
+	// Blanking shortens the text, so more is read than can be kept.
+	s := trimSpaces(Plain(message[:min(len(message), 16*maxTemplate)]))
+	out := make([]byte, 0, maxTemplate+32)
+	for i := 0; i < len(s) && len(out) < maxTemplate+32; {
+		end := i
+		for isLetter(at(s, end)) || isDigit(at(s, end)) {
+			end++
+		}
+		if end == i {
+			out = append(out, s[i])
+			i++
+			continue
+		}
+		// The parts of one address, time or id share a blank.
+		joined := bytes.TrimRight(out, ".:-+/, ")
+		continues := len(out)-len(joined) <= 2 && bytes.HasSuffix(joined, []byte{blank})
+		keep := steadyPrefix(s, i, end, continues)
+		out = append(out, s[i:i+keep]...)
+		switch {
+		case keep == 0 && continues:
+			out = joined
+		case i+keep < end:
+			out = append(out, blank)
+		}
+		i = end
+	}
+	return strings.TrimRight(strings.ToValidUTF8(string(out[:min(len(out), maxTemplate)]), ""), " ")
+}
+
+// numbered holds the words whose last digits are part of their meaning.
+var numbered = map[string]bool{
+	"x509": true, "sha256": true, "ipv4": true, "ipv6": true, "http2": true, "ec2": true, "rke2": true,
+	"v1": true, "v2": true, "v1alpha2": true, "v1beta1": true, "v1beta2": true, "v1beta3": true, "v1beta4": true,
+}
+
+// steadyPrefix returns how much of the word s[i:end] is the same in every report.
+func steadyPrefix(s string, i, end int, afterBlank bool) int {
+	w := s[i:end]
+	var before byte
+	if i > 0 {
+		before = s[i-1]
+	}
+	hex := only(w, "0123456789abcdefABCDEF")
+	digits := strings.ContainsAny(w, "0123456789")
+	switch {
+	case numbered[w]:
+		return len(w)
+	case isDigit(w[0]),
+		hex && (len(w) >= 8 || digits),
+		hex && (afterBlank && (before == '-' || before == ':') || len(w) == 2 && at(s, end) == ':' && at(s, end+3) == ':'),
+		digits && len(w) >= 20,
+		before == '-' && (len(w) == 5 || len(w) >= 8 && len(w) <= 10) && only(w, suffixAlphabet),
+		isCalendarWord(w) && (afterBlank || isDateNext(s[end:])):
+		return 0
+	}
+	// A device or interface named after an id: cali1a2b3c4d, veth9f8e7d6c.
+	for _, prefix := range [...]string{"cali", "veth", "lxc"} {
+		if digits && strings.HasPrefix(w, prefix) {
+			return len(prefix)
+		}
+	}
+	return len(strings.TrimRight(w, "0123456789"))
+}
+
+func only(w, alphabet string) bool { return strings.Trim(w, alphabet) == "" }
+
+func isCalendarWord(w string) bool {
+	return len(w) == 3 && isUpper(w[0]) &&
+		strings.Contains("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun", w)
+}
+
+func isDateNext(s string) bool {
+	next, _ := word(strings.TrimLeft(s, ", "))
+	return isDigit(at(next, 0)) || isCalendarWord(next)
+}
