@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -81,17 +80,17 @@ func shorten(err error) error {
 }
 
 func reason(err error) string {
+	if opErr, ok := errors.AsType[*net.OpError](err); ok && opErr.Op == "proxyconnect" {
+		return "proxy: " + reason(opErr.Err)
+	}
 	if dnsErr, ok := errors.AsType[*net.DNSError](err); ok {
-		return "cannot resolve " + dnsErr.Name + ": " + cmp.Or(dnsErr.Err, "no answer")
+		return "cannot resolve " + dnsErr.Name + ": " + dnsErr.Err
 	}
 	if certErr, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return certErr.Err.Error()
 	}
 	if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
 		return "timed out"
-	}
-	if opErr, ok := errors.AsType[*net.OpError](err); ok && opErr.Op == "proxyconnect" {
-		return "proxy: " + reason(opErr.Err)
 	}
 	if callErr, ok := errors.AsType[*os.SyscallError](err); ok {
 		return callErr.Err.Error()
