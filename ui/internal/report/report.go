@@ -1,0 +1,70 @@
+// Package report writes a snapshot for people and for scripts: as text, JSON,
+// Markdown or HTML. Every format is drawn from the same document.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+// Meta is what a report says beyond the snapshot.
+type Meta struct {
+	// Name is the cluster's name, if it has one.
+	Name      string
+	Simulated bool
+}
+
+// Format is a way to write a report.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text"
+	JSON     Format = "json"
+	Markdown Format = "markdown"
+	HTML     Format = "html"
+)
+
+// ParseFormat reads the name of a format, as a person types it.
+func ParseFormat(name string) (Format, error) {
+	switch f := Format(strings.ToLower(strings.TrimSpace(name))); f {
+	case Text, JSON, Markdown, HTML:
+		return f, nil
+	case "md":
+		return Markdown, nil
+	}
+	return "", unknownFormat(name)
+}
+
+func unknownFormat(name string) error {
+	return fmt.Errorf("unknown output format %q: use text, json, markdown or html", name)
+}
+
+// Write writes the snapshot to w.
+func Write(w io.Writer, f Format, s *probes.Snapshot, m Meta) error {
+	d := newDocument(s, m)
+	var err error
+	switch f {
+	case Text:
+		_, err = io.WriteString(w, d.text())
+	case Markdown:
+		_, err = io.WriteString(w, d.markdown())
+	case HTML:
+		err = d.writeHTML(w)
+	case JSON:
+		enc := json.NewEncoder(w)
+		enc.SetEscapeHTML(false)
+		enc.SetIndent("", "  ")
+		err = enc.Encode(d)
+	default:
+		return unknownFormat(string(f))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	return nil
+}

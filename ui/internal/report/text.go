@@ -1,0 +1,108 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+// textUnexplained bounds a list that is ranked and can be long. The other formats hold all of it.
+const textUnexplained = 10
+
+// text is the compact form for a terminal: the cause first.
+func (d document) text() string {
+	var b strings.Builder
+	fmt.Fprintln(&b, d.Summary)
+	if d.Simulated || !d.Live {
+		fmt.Fprintf(&b, "Evidence: %s.\n", d.Origin())
+	}
+	for i, f := range d.Findings {
+		f.writeText(&b, i+1)
+	}
+	list := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(&b, "\n%s\n  %s\n", title, strings.Join(lines, "\n  "))
+		}
+	}
+	list("Nodes", columns(convert(d.Nodes, func(n node) []string {
+		return []string{n.Name, n.Role, Count(n.Lines, "line"), Join(", ", n.State(), n.Membership)}
+	})))
+	if d.Live {
+		list("API", []string{d.API.String()})
+	}
+	for _, a := range d.Actions {
+		fmt.Fprintf(&b, "\nAction: %s\n", a.Heading())
+		for _, f := range append(a.Facts(), field{"Follow-up", a.FollowUp}) {
+			labelled(&b, f.Label, f.Value)
+		}
+	}
+	shown := d.Unexplained[:min(len(d.Unexplained), textUnexplained)]
+	errs := convert(shown, func(u unexplained) string { return u.Origin() + "\n    " + u.Example })
+	if more := len(d.Unexplained) - len(shown); more > 0 {
+		errs = append(errs, fmt.Sprintf("and %d more; -o json lists them all", more))
+	}
+	list("Unexplained errors", errs)
+	list("Not collected", convert(d.Gaps, gap.String))
+	return b.String()
+}
+
+func (f finding) writeText(b *strings.Builder, rank int) {
+	label := strings.ToUpper(f.Confidence)
+	resolved := f.Status == string(probes.Resolved)
+	switch {
+	case resolved:
+		label = f.Status
+	case len(f.ExplainedBy) > 0:
+		label = "symptom"
+	}
+	fmt.Fprintf(b, "\n%d %s  %s\n", rank, label, f.Title)
+	labelled(b, "Rule", Join(", ", f.Rule, f.Severity, "on "+Nodes(f.Nodes, 10), f.seen()))
+	labelled(b, "Caused by", strings.Join(f.ExplainedBy, ", "))
+	labelled(b, "Ended", f.Ended)
+	labelled(b, "About", strings.Join(f.Subjects, ", "))
+	labelled(b, "Evidence", convert(f.Evidence, func(e evidence) string { return Place(e.Node, e.Source) + ": " + e.Text })...)
+	labelled(b, "Checked", convert(f.Checks, check.String)...)
+	if resolved || len(f.ExplainedBy) > 0 {
+		return // What to do is said once, at the cause.
+	}
+	labelled(b, "Details", columns(convert(f.Details, func(d detail) []string { return append([]string{d.Label}, d.Values...) }))...)
+	labelled(b, "Why", f.Why)
+	labelled(b, "Explains", convert(f.Explains, func(e effect) string { return e.Title })...)
+	labelled(b, "Settle", f.Settle)
+	labelled(b, "Fix", convert(f.Fixes, offer.String)...)
+	labelled(b, "Advice", f.Advice)
+}
+
+// labelled writes the values' lines in a column, with the label beside the first.
+func labelled(b *strings.Builder, label string, values ...string) {
+	for line := range strings.Lines(strings.Join(values, "\n")) {
+		if line = strings.TrimSuffix(line, "\n"); line != "" {
+			fmt.Fprintf(b, "  %-10s%s", label, line)
+			label = ""
+		}
+		b.WriteByte('\n')
+	}
+}
+
+// columns aligns cells by their width on a terminal, which text/tabwriter does not know.
+func columns(rows [][]string) []string {
+	widths := map[int]int{}
+	for _, cells := range rows {
+		for i, cell := range cells[:len(cells)-1] {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	return convert(rows, func(cells []string) string {
+		var b strings.Builder
+		for i, cell := range cells {
+			b.WriteString(cell)
+			if i < len(cells)-1 && widths[i] > 0 {
+				b.WriteString(strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
+			}
+		}
+		return strings.TrimRight(b.String(), " ")
+	})
+}
