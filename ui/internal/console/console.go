@@ -1,0 +1,93 @@
+// Package console is kbtui's full-screen interface. It draws the newest
+// snapshot of a session, and holds no state of the incident itself.
+//
+// A model keeps a stack of screens. Keys become actions through one table,
+// screens draw rows of spans, and whatever may block runs as a task.
+package console
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+// Session is the incident that the console shows.
+type Session interface {
+	// Snapshot returns the newest snapshot. It is cheap.
+	Snapshot() *probes.Snapshot
+	// Changed is signalled after a new snapshot is published.
+	Changed() <-chan struct{}
+	// Lines returns up to n lines of a source, from memory. The API's node is "".
+	Lines(node, source string, from, n int) []probes.Line
+	// Refresh asks for the live checks to run again now. It does not wait for them.
+	Refresh()
+	// Plan freezes a fix for preview, or says why it is refused.
+	Plan(ctx context.Context, rule, fix, node string) (probes.Plan, error)
+	// Apply carries out a plan and verifies it, which can take minutes.
+	Apply(ctx context.Context, plan probes.Plan, progress func(line string)) probes.Result
+}
+
+// Options says what the snapshot does not.
+type Options struct {
+	// Name is the cluster's name, for the header and the report.
+	Name                string
+	Simulated, ReadOnly bool
+	// ExportDir is where reports go. Empty means the current folder.
+	ExportDir string
+}
+
+// Run shows the console until the operator quits or ctx ends. A fix that is
+// still running then is cancelled and awaited, and the error says how it ended.
+func Run(ctx context.Context, s Session, o Options) error {
+	return run(ctx, s, o, tea.WithAltScreen())
+}
+
+func run(ctx context.Context, s Session, o Options, options ...tea.ProgramOption) error {
+	work := newTasks(ctx)
+	m := newModel(s, o, work)
+	_, err := tea.NewProgram(m, append(options, tea.WithContext(ctx))...).Run()
+	work.stop()
+	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		err = nil
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot run the console (`kbtui scan` needs no terminal): %w", err)
+	}
+	if m.applying != nil {
+		err = errors.Join(err, m.applying.interrupted())
+	}
+	return err
+}
+
+// tasks owns the console's goroutines. Bubble Tea neither cancels nor awaits
+// a command, and a fix must not be abandoned between two steps.
+type tasks struct {
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+}
+
+func newTasks(ctx context.Context) *tasks {
+	ctx, cancel := context.WithCancel(ctx)
+	return &tasks{ctx: ctx, cancel: cancel}
+}
+
+// finish is the last part of a task. It runs in Update, so it may touch the screens.
+type finish func()
+
+// start runs work in the background, and returns the command that delivers its finish.
+func (t *tasks) start(work func(context.Context) finish) tea.Cmd {
+	done := make(chan finish, 1)
+	t.running.Go(func() { done <- work(t.ctx) })
+	return func() tea.Msg { return <-done }
+}
+
+func (t *tasks) stop() {
+	t.cancel()
+	t.running.Wait()
+}

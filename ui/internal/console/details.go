@@ -1,0 +1,139 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// findingRows is all that is known of a finding.
+func (t target) findingRows(f frame) []row {
+	finding, ok := t.finding(f.Snapshot)
+	if !ok {
+		return plain.prose("This finding is no longer reported.", f.width)
+	}
+	room := f.width - labelWidth
+	text := func(label string, lines ...string) []row {
+		return labelled(label, plain.prose(strings.Join(lines, "\n"), room))
+	}
+	var checks, evidence, fixes []row
+	for _, c := range finding.Checks {
+		line := join(plain.say(report.Join(": ", c.Node, c.Claim)), dim.say(" – "+report.Join(": ", string(c.Answer), c.Reason)))
+		checks = append(checks, hang(join(answerMark(c), spaces(1)), line.wrap(room-2))...)
+	}
+	for _, e := range finding.Evidence {
+		evidence = append(evidence, evidenceRows(e, room)...)
+	}
+	for _, o := range finding.Fixes {
+		fixes = slices.Concat(fixes, offerTitle(o).wrap(room), hang(spaces(2), plain.prose(o.Risk, room-2)))
+	}
+	seen := ""
+	if finding.Count > 0 {
+		seen = report.Join(", ", report.Count(finding.Count, "line"),
+			report.Join(" to ", slices.Compact([]string{report.Stamp(finding.First), report.Stamp(finding.Last)})...))
+	}
+	return paragraphs(
+		slices.Concat(
+			hang(standing(finding).pad(labelWidth), strong.prose(finding.Title, room)),
+			text("Status", report.Join(", ", string(finding.Status), string(finding.Confidence), string(finding.Severity), "stage "+string(finding.Stage))),
+			text("Ended", finding.Ended),
+			text("Affects", report.Nodes(finding.Nodes, len(finding.Nodes))),
+			text("About", finding.Subjects...),
+			text("Seen", seen),
+		),
+		text("Why", finding.Why),
+		labelled("Checked", checks),
+		detailRows(finding.Details, f.width),
+		slices.Concat(text("Cause", causes(f.Snapshot, finding)...), text("Explains", effects(finding)...)),
+		labelled("Settle", accent.prose(finding.Settle, room)),
+		text("Advice", finding.Advice),
+		labelled("Fixes", fixes),
+		labelled("Evidence", evidence),
+		text("See", finding.References...),
+	)
+}
+
+func evidenceRows(e probes.Evidence, width int) []row {
+	origin := accent.prose(report.Join(", ", report.Place(e.Node, e.Source), report.Stamp(e.Time)), width)
+	return append(origin, newQuote(e.Text, e.Start, e.End, plain).wrap(width)...)
+}
+
+// detailRows draws neighbouring rows with several values as one table, and those with one as another.
+func detailRows(details []probes.Detail, width int) []row {
+	var tables [][]row
+	for len(details) > 0 {
+		n := slices.IndexFunc(details, func(d probes.Detail) bool { return (len(d.Values) > 1) != (len(details[0].Values) > 1) })
+		if n < 0 {
+			n = len(details)
+		}
+		tables, details = append(tables, detailTable(details[:n], width)), details[n:]
+	}
+	return paragraphs(tables...)
+}
+
+func detailTable(details []probes.Detail, width int) []row {
+	widths := []int{labelWidth - 2}
+	for _, d := range details {
+		for i, cell := range append([]string{d.Label}, d.Values...) {
+			if i == len(widths) {
+				widths = append(widths, narrowest)
+			}
+			widths[i] = max(widths[i], min(plain.say(cell).width(), width))
+		}
+	}
+	// Narrow the widest column until the table fits.
+	excess := 2*(len(widths)-1) - width
+	for _, w := range widths {
+		excess += w
+	}
+	for ; excess > 0 && slices.Max(widths) > narrowest; excess-- {
+		widths[slices.Index(widths, slices.Max(widths))]--
+	}
+	var rows []row
+	for _, d := range details {
+		cells := [][]row{dim.prose(d.Label, widths[0])}
+		for i, value := range d.Values {
+			cells = append(cells, plain.prose(value, widths[i+1]))
+		}
+		rows = append(rows, beside(cells, widths)...)
+	}
+	return rows
+}
+
+func (t target) errorRows(f frame) []row {
+	u, ok := t.unexplained(f.Snapshot)
+	if !ok {
+		return plain.prose("This error is no longer reported.", f.width)
+	}
+	room := f.width - labelWidth
+	return paragraphs(
+		plain.prose("No rule knows this error. It may be the cause, a symptom, or harmless.", f.width),
+		labelled("Seen", plain.prose(report.Count(u.Count, "line")+" on "+report.Nodes(u.Nodes, len(u.Nodes)), room)),
+		labelled("Pattern", plain.prose(u.Template, room)),
+		labelled("Example", evidenceRows(u.Example, room)),
+	)
+}
+
+func (t target) gapRows(f frame) []row {
+	var reasons []string
+	for _, g := range f.Gaps {
+		if g.Node == t.node && g.Source == t.name {
+			reasons = append(reasons, g.Reason)
+		}
+	}
+	if len(reasons) == 0 {
+		return plain.prose(report.Place(t.node, t.name)+" is no longer reported as unreadable.", f.width)
+	}
+	room := f.width - labelWidth
+	return paragraphs(
+		slices.Concat(
+			labelled("Where", plain.prose(cmp.Or(t.node, "the API"), room)),
+			labelled("Source", plain.prose(t.name, room)),
+			labelled("Reason", warn.prose(strings.Join(reasons, "\n"), room)),
+		),
+		plain.prose("A fault that shows only here is missing from the findings.", f.width),
+	)
+}

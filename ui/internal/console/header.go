@@ -1,0 +1,69 @@
+package console
+
+import (
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// header takes one row, or two when the API's status needs its own.
+func (m *model) header() []row {
+	s := m.snapshot
+	title := strong.say("kbtui")
+	add := func(part row) { title = join(title, spaces(2), part) }
+	if m.options.Name != "" {
+		add(plain.say(m.options.Name).abridge(max(12, m.width/4)))
+	}
+	if m.options.Simulated {
+		add(badge.say(" SIMULATED "))
+	}
+	if !s.Live {
+		add(badge.say(" SAVED LOGS "))
+		add(plain.say(report.Count(len(s.Nodes), "node")))
+		return []row{title}
+	}
+	if m.options.ReadOnly {
+		add(badge.say(" READ-ONLY "))
+	}
+	if len(s.Nodes) > 0 {
+		add(sshStatus(s.Nodes))
+	}
+	if m.applying != nil {
+		add(warn.say("fix running"))
+	}
+	api := apiStatus(s)
+	if line := join(title, spaces(2), api); line.width() <= m.width {
+		return []row{line}
+	}
+	return []row{title, api}
+}
+
+func sshStatus(nodes []probes.Node) row {
+	up, i := 0, good
+	for _, n := range nodes {
+		if n.Link == probes.Up {
+			up++
+		} else {
+			i = warn
+		}
+	}
+	return join(plain.say("SSH "), i.sayf("%d/%d", up, len(nodes)))
+}
+
+func apiStatus(s *probes.Snapshot) row {
+	i := dim
+	switch s.API.Link {
+	case probes.Up:
+		i = good
+	case probes.Down:
+		i = alarm
+	default:
+	}
+	status := join(plain.say(report.Join(" ", "API", s.API.Server)+" "), i.say(string(s.API.Link)))
+	if s.API.Via != "" {
+		status = join(status, plain.say(", read via "+s.API.Via))
+	}
+	if s.API.Reason != "" {
+		status = join(status, dim.say(" ("+s.API.Reason+")"))
+	}
+	return status
+}

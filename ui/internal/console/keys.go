@@ -1,0 +1,188 @@
+package console
+
+import (
+	"slices"
+	"strings"
+)
+
+// action is what a key asks for.
+type action uint8
+
+const (
+	noAction action = iota
+	doOpen
+	doApply
+	doDetails
+	doFix
+	doLogs
+	doNext
+	doPrevious
+	doSearch
+	doNextSource
+	doPreviousSource
+	doWrap
+	doLeft
+	doRight
+	doUp
+	doDown
+	doPageUp
+	doPageDown
+	doTop
+	doBottom
+	doJump
+	doExport
+	doRefresh
+	doBack
+	doHelp
+	doQuit
+)
+
+// scope is a set of kinds of screen.
+type scope uint8
+
+const (
+	inList scope = 1 << iota
+	inPage
+	inLog
+	inFix
+	// inPrompt is any screen while text is being typed. Keys not bound here are text.
+	inPrompt
+
+	browsing   = inList | inPage | inLog
+	everywhere = browsing | inFix
+)
+
+type binding struct {
+	// keys are named as Bubble Tea names them. The footer shows the first.
+	keys   []string
+	action action
+	scope  scope
+	help   string
+}
+
+type keyGroup struct {
+	title    string
+	bindings []binding
+}
+
+// keyTable declares every key. Dispatch, the footer and the help read it, and a test holds docs/keys.md to it.
+var keyTable = []keyGroup{
+	{"Findings and nodes", []binding{
+		{[]string{"enter"}, doOpen, inList | inPage, "open the selection; for a finding, its evidence in the log"},
+		{[]string{"i"}, doDetails, browsing, "show why, what was checked, and what to do"},
+		{[]string{"l"}, doLogs, inList | inPage, "follow the logs of the selection"},
+		{[]string{"f"}, doFix, browsing, "preview a fix; this changes nothing"},
+		{[]string{"y"}, doApply, inFix, "apply the fix that is being previewed"},
+	}},
+	{"Logs", []binding{
+		{[]string{"/"}, doSearch, browsing, "search the log for text, in any case"},
+		{[]string{"n"}, doNext, inLog, "go to the next match, evidence line or known line"},
+		{[]string{"N"}, doPrevious, inLog, "go to the previous one"},
+		{[]string{"tab"}, doNextSource, inLog, "show the node's next source"},
+		{[]string{"shift+tab"}, doPreviousSource, inLog, "show the node's previous source"},
+		{[]string{"w"}, doWrap, inLog, "wrap long lines, or stop wrapping them"},
+		{[]string{"left", "h"}, doLeft, inLog, "scroll left"},
+		{[]string{"right", "l"}, doRight, inLog, "scroll right, which stops wrapping"},
+	}},
+	{"Moving", []binding{
+		{[]string{"up", "k"}, doUp, everywhere, "move up; in a log, pause"},
+		{[]string{"down", "j"}, doDown, everywhere, "move down"},
+		{[]string{"pgup", "ctrl+b", "ctrl+u"}, doPageUp, everywhere, "move up a page"},
+		{[]string{"pgdown", "ctrl+f", "ctrl+d", " "}, doPageDown, everywhere, "move down a page"},
+		{[]string{"g", "home"}, doTop, everywhere, "go to the top"},
+		{[]string{"G", "end"}, doBottom, everywhere, "go to the end; in a log, follow it"},
+	}},
+	{"Anywhere", []binding{
+		{[]string{":"}, doJump, everywhere, "go to any node, source or finding by a few of its letters"},
+		{[]string{"e"}, doExport, everywhere, "export the incident report as Markdown"},
+		{[]string{"r"}, doRefresh, everywhere, "run the live checks again now"},
+		{[]string{"esc"}, doBack, everywhere, "go back"},
+		{[]string{"?"}, doHelp, everywhere, "show the keys"},
+		{[]string{"q", "ctrl+c"}, doQuit, everywhere, "quit; asks first while a fix runs"},
+	}},
+	{"While typing", []binding{
+		{[]string{"enter"}, doOpen, inPrompt, "search, or go to the selection"},
+		{[]string{"up", "ctrl+p"}, doUp, inPrompt, "select the result above"},
+		{[]string{"down", "ctrl+n"}, doDown, inPrompt, "select the result below"},
+		{[]string{"esc", "ctrl+c"}, doBack, inPrompt, "cancel"},
+	}},
+}
+
+func findBinding(in scope, wanted func(binding) bool) (binding, bool) {
+	for _, group := range keyTable {
+		for _, b := range group.bindings {
+			if b.scope&in != 0 && wanted(b) {
+				return b, true
+			}
+		}
+	}
+	return binding{}, false
+}
+
+func actionFor(key string, in scope) action {
+	b, _ := findBinding(in, func(b binding) bool { return slices.Contains(b.keys, key) })
+	return b.action
+}
+
+// key names the key that asks for the action.
+func (a action) key() string {
+	b, _ := findBinding(everywhere, func(b binding) bool { return b.action == a })
+	return b.keys[0]
+}
+
+// names lists the binding's keys as a person calls them.
+func (b binding) names() []string {
+	names := slices.Clone(b.keys)
+	if i := slices.Index(names, " "); i >= 0 {
+		names[i] = "space"
+	}
+	return names
+}
+
+// hint offers an action in the footer, in the words that suit the screen.
+type hint struct {
+	action action
+	label  string
+}
+
+// footer draws the hints, then those that must always show. Hints that do not fit are dropped, the last first.
+func footer(hints, always []hint, width int) row {
+	for {
+		var r row
+		for i, h := range slices.Concat(hints, always) {
+			r = join(r, spaces(min(i, 1)*2), strong.say(h.action.key()), dim.say(" "+h.label))
+		}
+		if r.width() <= width || len(hints) == 0 {
+			return r
+		}
+		hints = hints[:len(hints)-1]
+	}
+}
+
+// legend explains the marks that stand in for colour.
+var legend = [][2]string{
+	{"✓ ✗", "a stage passed or failed; a check agreed or did not"},
+	{"· – ?", "a stage not seen; a stage the node lacks; a check not made"},
+	{"! ~", "a log line that a rule knows as a fault, or as harmless"},
+	{"E W", "a log line that calls itself an error, or a warning"},
+}
+
+func helpRows(f frame) []row {
+	const keysWidth = 18
+	var rows []row
+	entry := func(keys, help string) {
+		rows = append(rows, beside([][]row{accent.say(keys).wrap(keysWidth), plain.prose(help, f.width-keysWidth-2)}, []int{keysWidth, f.width})...)
+	}
+	for _, group := range keyTable {
+		rows = append(rows, strong.say(group.title))
+		for _, b := range group.bindings {
+			entry(strings.Join(b.names(), " "), b.help)
+		}
+		rows = append(rows, nil)
+	}
+	rows = append(rows, strong.say("Marks"))
+	for _, l := range legend {
+		entry(l[0], l[1])
+	}
+	return rows
+}

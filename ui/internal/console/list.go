@@ -1,0 +1,149 @@
+package console
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// cursorWidth is the margin that a list keeps for its cursor.
+const cursorWidth = 2
+
+// item is an entry of a list. Without a target it is a heading, which the cursor skips.
+type item struct {
+	target target
+	rows   []row
+	// expanded, if set, draws the item in place of rows while it is selected.
+	expanded func() []row
+	// pinned items come first, and stay put while the others scroll.
+	pinned bool
+}
+
+func heading(rows ...row) item { return item{rows: rows} }
+
+// list is a screen of items with a cursor.
+type list struct {
+	// items builds the list for a frame whose width leaves out the cursor's margin.
+	items func(f frame, chosen target) []item
+	// about is the subject when nothing can be selected.
+	about target
+	// chosen is where the operator put the cursor. Until then, it follows the top item.
+	chosen target
+	// place is the cursor's last position, for when the chosen item goes away.
+	place  int
+	offset int
+}
+
+func (l *list) scope() scope { return inList }
+
+// layout returns the items, the indexes of those that can be selected, and the cursor's place among those.
+func (l *list) layout(f frame) (items []item, stops []int, place int) {
+	f.width -= cursorWidth
+	items = l.items(f, l.chosen)
+	for i, it := range items {
+		if it.target.kind != nothing {
+			stops = append(stops, i)
+		}
+	}
+	if l.chosen.kind == nothing {
+		return items, stops, max(0, slices.IndexFunc(stops, func(i int) bool { return !items[i].pinned }))
+	}
+	if place = slices.IndexFunc(stops, func(i int) bool { return items[i].target == l.chosen }); place >= 0 {
+		l.place = place
+	}
+	return items, stops, min(l.place, len(stops)-1)
+}
+
+func (l *list) subject(f frame) target {
+	items, stops, place := l.layout(f)
+	if len(stops) == 0 {
+		return l.about
+	}
+	return items[stops[place]].target
+}
+
+func (l *list) hints(f frame) []hint {
+	return append(l.subject(f).hints(f.Snapshot), hint{doJump, "go to"}, hint{doExport, "export"})
+}
+
+func (l *list) act(m *model, a action) tea.Cmd {
+	f := m.frame()
+	items, stops, place := l.layout(f)
+	place, moved := move(a, place, len(stops)-1, f.height/2)
+	if !moved {
+		return m.act(a)
+	}
+	if len(stops) > 0 {
+		l.chosen, l.place = items[stops[place]].target, place
+	}
+	return nil
+}
+
+// move applies an action to a position from 0 to last, and reports whether it was a movement.
+func move(a action, at, last, page int) (int, bool) {
+	switch a {
+	case doUp:
+		at--
+	case doDown:
+		at++
+	case doPageUp:
+		at -= max(1, page)
+	case doPageDown:
+		at += max(1, page)
+	case doTop:
+		at = 0
+	case doBottom:
+		at = last
+	default:
+		return at, false
+	}
+	return max(0, min(at, last)), true
+}
+
+func (l *list) draw(f frame) []row {
+	items, stops, place := l.layout(f)
+	var rows []row
+	var pinned, from, to int // The selected item is rows[from:to].
+	for i, it := range items {
+		margin := spaces(cursorWidth)
+		if len(stops) > 0 && i == stops[place] {
+			margin = accent.say("▸ ")
+			if it.expanded != nil {
+				it.rows = it.expanded()
+			}
+			from, to = len(rows), len(rows)+len(it.rows)
+		}
+		rows = append(rows, hang(margin, it.rows)...)
+		if it.pinned {
+			pinned = len(rows)
+		}
+	}
+	if len(rows) <= f.height {
+		l.offset = 0
+		return rows
+	}
+	if pinned > f.height*2/3 {
+		pinned = 0
+	}
+	// The last row says what is out of sight.
+	rest, room := rows[pinned:], max(1, f.height-pinned-1)
+	if place <= 0 || items[stops[place-1]].pinned {
+		l.offset = 0
+	}
+	if from >= pinned {
+		l.offset = min(max(l.offset, to-pinned-room), from-pinned)
+	}
+	l.offset = max(0, min(l.offset, len(rest)-room))
+	return slices.Concat(rows[:pinned], rest[l.offset:l.offset+room], []row{outOfSight(l.offset, len(rest)-room-l.offset)})
+}
+
+func outOfSight(above, below int) row {
+	r := spaces(cursorWidth)
+	if above > 0 {
+		r = join(r, accent.sayf("↑ %d more  ", above))
+	}
+	if below > 0 {
+		r = join(r, accent.sayf("↓ %d more", below))
+	}
+	return r
+}

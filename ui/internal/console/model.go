@@ -1,0 +1,236 @@
+package console
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// tickEvery paces what changes without a new snapshot: countdowns and a fix's progress.
+const tickEvery = 250 * time.Millisecond
+
+// frame is what a screen is drawn from, and the room that it has.
+type frame struct {
+	*probes.Snapshot
+	now           time.Time
+	width, height int
+}
+
+// screen is one view on the stack.
+type screen interface {
+	scope() scope
+	// draw returns at most the frame's height in rows, and settles the scroll position on the way.
+	draw(f frame) []row
+	// hints lists what is worth pressing now, the most useful first.
+	hints(f frame) []hint
+	// subject is what the keys that all screens share act on.
+	subject(f frame) target
+	// act carries out an action, or hands it on to model.act.
+	act(m *model, a action) tea.Cmd
+}
+
+// typist is a screen that takes text while its scope is inPrompt.
+type typist interface{ typed(key tea.KeyMsg) }
+
+type (
+	changed struct{}
+	tick    time.Time
+)
+
+type model struct {
+	session Session
+	options Options
+	tasks   *tasks
+
+	snapshot      *probes.Snapshot
+	now           time.Time
+	width, height int
+
+	stack []screen
+	// notice answers the last key, and stays until the next.
+	notice row
+	// applying is the fix that is running, if one is.
+	applying *fixView
+	// quitting is true while the operator is asked whether to interrupt it.
+	quitting bool
+}
+
+func newModel(s Session, o Options, t *tasks) *model {
+	return &model{
+		session: s, options: o, tasks: t, snapshot: s.Snapshot(), now: time.Now(),
+		width: 80, height: 24, stack: []screen{&list{items: overviewItems}},
+	}
+}
+
+func (m *model) Init() tea.Cmd { return tea.Batch(m.awaitChange(), nextTick()) }
+
+func (m *model) awaitChange() tea.Cmd {
+	return func() tea.Msg {
+		select {
+		case _, open := <-m.session.Changed():
+			if open {
+				return changed{}
+			}
+		case <-m.tasks.ctx.Done():
+		}
+		return nil
+	}
+}
+
+func nextTick() tea.Cmd { return tea.Tick(tickEvery, func(t time.Time) tea.Msg { return tick(t) }) }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		if msg.Width > 0 && msg.Height > 0 { // A serial line or a bare pty reports no size.
+			m.width, m.height = msg.Width, msg.Height
+		}
+	case changed:
+		m.snapshot = m.session.Snapshot()
+		return m, m.awaitChange()
+	case tick:
+		m.now = time.Time(msg)
+		return m, nextTick()
+	case finish:
+		msg()
+	case tea.KeyMsg:
+		if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
+			return m, m.press(msg)
+		}
+		// Keys typed quickly, or over a slow link, arrive as one message.
+		var cmds []tea.Cmd
+		for _, r := range msg.Runes {
+			cmds = append(cmds, m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
+		}
+		return m, tea.Batch(cmds...)
+	}
+	return m, nil
+}
+
+func (m *model) press(key tea.KeyMsg) tea.Cmd {
+	top := m.top()
+	a := actionFor(key.String(), top.scope())
+	m.notice = nil
+	if m.quitting {
+		m.quitting = false
+		if a == doQuit {
+			return tea.Quit
+		}
+		return nil
+	}
+	if a != noAction {
+		return top.act(m, a)
+	}
+	if t, ok := top.(typist); ok && top.scope() == inPrompt {
+		t.typed(key)
+	}
+	return nil
+}
+
+// act carries out the actions that mean the same on every screen.
+func (m *model) act(a action) tea.Cmd {
+	subject := m.top().subject(m.frame())
+	switch a {
+	case doOpen:
+		return m.open(subject)
+	case doDetails:
+		m.openDetails(subject)
+	case doLogs:
+		m.openLogs(subject)
+	case doSearch:
+		if m.openLogs(subject) {
+			return m.top().act(m, doSearch)
+		}
+	case doFix:
+		return m.openFix(subject)
+	case doJump:
+		m.push(newPalette())
+	case doHelp:
+		m.push(&page{title: "Keys", rows: helpRows})
+	case doBack:
+		m.pop()
+	case doExport:
+		return m.export()
+	case doRefresh:
+		return m.refresh()
+	case doQuit:
+		if m.applying == nil {
+			return tea.Quit
+		}
+		m.quitting = true
+		m.notice = alarm.sayf("A fix is running, and quitting may leave it half done. Press %s again to quit, or any other key to stay.", doQuit.key())
+	default:
+	}
+	return nil
+}
+
+func (m *model) export() tea.Cmd {
+	snapshot, now := m.snapshot, m.now
+	return m.tasks.start(func(context.Context) finish {
+		path, err := report.Export(m.options.ExportDir, now, snapshot, report.Meta{Name: m.options.Name, Simulated: m.options.Simulated})
+		if err != nil {
+			return func() { m.notice = bad.say("Not exported: " + err.Error()) }
+		}
+		return func() { m.notice = join(good.say("Report written to "), plain.say(path)) }
+	})
+}
+
+func (m *model) refresh() tea.Cmd {
+	if !m.snapshot.Live {
+		m.tell("These are saved logs: there is nothing to check again.")
+		return nil
+	}
+	m.notice = plain.say("Running the live checks again.")
+	return m.tasks.start(func(context.Context) finish {
+		m.session.Refresh()
+		return func() {}
+	})
+}
+
+// tell says why a key did not do what was asked.
+func (m *model) tell(text string) { m.notice = warn.say(text) }
+
+func (m *model) top() screen { return m.stack[len(m.stack)-1] }
+
+func (m *model) push(s screen) { m.stack = append(m.stack, s) }
+
+func (m *model) pop() { m.stack = m.stack[:max(1, len(m.stack)-1)] }
+
+// frame is the room between the header and the footer.
+func (m *model) frame() frame {
+	height := m.height - len(m.header()) - len(m.noticeRows()) - 1
+	return frame{Snapshot: m.snapshot, now: m.now, width: m.width, height: max(1, height)}
+}
+
+func (m *model) noticeRows() []row {
+	if m.notice == nil {
+		return nil
+	}
+	return clip(m.notice.wrap(m.width), 4, m.width)
+}
+
+func (m *model) View() string {
+	f, top := m.frame(), m.top()
+	body := make([]row, f.height)
+	copy(body, top.draw(f))
+
+	always := []hint{{doBack, "back"}, {doHelp, "help"}}
+	switch {
+	case top.scope() == inPrompt:
+		always = []hint{{doBack, "cancel"}}
+	case len(m.stack) == 1 || top == m.applying:
+		always = []hint{{doHelp, "help"}, {doQuit, "quit"}}
+	}
+	rows := slices.Concat(m.header(), body, m.noticeRows(), []row{footer(top.hints(f), always, m.width)})
+	lines := make([]string, 0, m.height)
+	for _, r := range rows[max(0, len(rows)-m.height):] {
+		lines = append(lines, r.fit(m.width).render())
+	}
+	return strings.Join(lines, "\n")
+}

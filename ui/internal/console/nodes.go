@@ -1,0 +1,234 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// condition sorts nodes, the ones that most need a look first.
+type condition uint8
+
+const (
+	failing condition = iota
+	down
+	reading
+	unfinished
+	ready
+)
+
+var conditionNames = [...]string{"failing", "unreachable", "being read", "not through all stages", "ready"}
+
+func conditionOf(n probes.Node) condition {
+	switch {
+	case n.Link == probes.Down:
+		return down
+	case slices.ContainsFunc(n.Steps, func(s probes.Step) bool { return s.Progress == probes.Failed }):
+		return failing
+	case n.Link == probes.Connecting || n.Loading:
+		return reading
+	case n.Stage == "ready":
+		return ready
+	}
+	return unfinished
+}
+
+func brokenFirst(nodes []probes.Node) []probes.Node {
+	return slices.SortedStableFunc(slices.Values(nodes), func(a, b probes.Node) int {
+		return cmp.Compare(conditionOf(a), conditionOf(b))
+	})
+}
+
+// nodeSummary is the table of nodes, held to a third of the screen so that the top finding fits.
+func nodeSummary(f frame, chosen target) []item {
+	room := max(2, f.height/3)
+	if len(f.Nodes) <= room {
+		return nodeTable(f, f.Nodes)
+	}
+	nodes := brokenFirst(f.Nodes)
+	shown, rest := nodes[:room-1], nodes[room-1:]
+	if i := slices.IndexFunc(rest, func(n probes.Node) bool { return chosen == target{kind: aNode, node: n.Name} }); i >= 0 {
+		shown[room-2], rest[i] = rest[i], shown[room-2]
+	}
+	var counts [len(conditionNames)]int
+	for _, n := range rest {
+		counts[conditionOf(n)]++
+	}
+	var parts []string
+	for c, n := range counts {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, conditionNames[c]))
+		}
+	}
+	summary := plain.sayf("and %d more: %s", len(rest), strings.Join(parts, ", "))
+	return append(nodeTable(f, shown), item{target: target{kind: allNodes}, rows: []row{summary}})
+}
+
+func allNodeItems(f frame, _ target) []item {
+	items := nodeTable(f, brokenFirst(f.Nodes))
+	if len(items) > 0 {
+		items[0].pinned = true
+	}
+	return items
+}
+
+// stageLabels holds the usual and the short heading of the stages whose names are too long.
+var stageLabels = map[string][2]string{
+	"cloud-init":    {"cloud-init", "init"},
+	"runtime":       {"runtime", "cri"},
+	"control-plane": {"ctl-plane", "ctl"},
+	"endpoint":      {"endpoint", "endpt"},
+	"joined":        {"joined", "join"},
+	"network":       {"net", "net"},
+}
+
+// grid is the layout of the table of nodes.
+type grid struct {
+	name, gap int
+	labels    []string
+}
+
+// newGrid picks the roomiest layout that leaves the names whole, or else the tightest.
+func newGrid(nodes []probes.Node, width int) grid {
+	var steps []probes.Step
+	longest := len("NODE")
+	for _, n := range nodes {
+		longest = max(longest, plain.say(n.Name).width())
+		if len(n.Steps) > len(steps) {
+			steps = n.Steps
+		}
+	}
+	var g grid
+	for _, try := range []struct{ label, gap int }{{0, 2}, {0, 1}, {1, 2}, {1, 1}} {
+		g = grid{gap: try.gap}
+		room := width
+		for _, s := range steps {
+			label := cmp.Or(stageLabels[string(s.Stage)][try.label], string(s.Stage))
+			g.labels = append(g.labels, label)
+			room -= len(label) + g.gap
+		}
+		if g.name = min(longest, max(room, 8)); room >= longest {
+			break
+		}
+	}
+	return g
+}
+
+func nodeTable(f frame, nodes []probes.Node) []item {
+	if len(nodes) == 0 {
+		return nil
+	}
+	g := newGrid(nodes, f.width)
+	gap := strings.Repeat(" ", g.gap)
+	items := []item{heading(join(dim.say("NODE").pad(g.name), dim.say(gap+strings.Join(g.labels, gap))))}
+	for _, n := range nodes {
+		name := join(plain.say(n.Name).abridge(g.name).pad(g.name), spaces(g.gap))
+		items = append(items, item{
+			target: target{kind: aNode, node: n.Name},
+			rows:   []row{join(name, g.progress(n, f.now, f.width-name.width()))},
+		})
+	}
+	return items
+}
+
+func (g grid) progress(n probes.Node, now time.Time, width int) row {
+	switch c := conditionOf(n); {
+	case c == down:
+		retry := dim.say(nextTry(n, now))
+		return join(alarm.say(" ✗  "), bad.say(n.Reason).fit(width-4-retry.width()), retry)
+	case n.Link == probes.Connecting:
+		return dim.say(" …  connecting")
+	case c == reading:
+		return dim.say(" …  reading history, " + report.Count(n.Lines, "line") + " so far")
+	}
+	var r row
+	for i, s := range n.Steps {
+		cell, mark := len(g.labels[i]), stepMark(s, len(g.labels[i]))
+		r = join(r, join(spaces((cell-mark.width())/2), mark).pad(cell), spaces(g.gap))
+	}
+	for _, note := range []string{nodeFacts(n), n.Membership} {
+		if whole := join(r, dim.say(note)); whole.width() <= width {
+			return whole
+		}
+	}
+	r, _ = r.split(width)
+	return r
+}
+
+func nextTry(n probes.Node, now time.Time) string {
+	if n.RetryAt.IsZero() {
+		return ""
+	}
+	if wait := n.RetryAt.Sub(now).Round(time.Second); wait > 0 {
+		return ", next try in " + wait.String()
+	}
+	return ", trying again"
+}
+
+func stepMark(s probes.Step, width int) row {
+	switch s.Progress {
+	case probes.Passed:
+		return good.say("✓")
+	case probes.Failed:
+		return alarm.say("✗")
+	case probes.Waiting:
+		word, _ := find([]string{"waiting", "wait"}, func(word string) bool { return len(word) <= width })
+		return warn.say(cmp.Or(word, "…"))
+	case probes.Skipped:
+		return dim.say("–")
+	default:
+		return dim.say("·")
+	}
+}
+
+func nodeFacts(n probes.Node) string {
+	lines := report.Count(n.Lines, "line")
+	if n.Loading {
+		lines += " so far"
+	}
+	return report.Join(" · ", n.Role, n.Membership, lines)
+}
+
+// nodeItems is the view of one node, or of the API: its stages, problems and sources.
+func (t target) nodeItems(f frame, _ target) []item {
+	top := []row{join(strong.say("API"), spaces(2), dim.say(f.API.Server))}
+	if n, ok := findNode(f.Snapshot, t.node); ok {
+		top = []row{join(strong.say(n.Name), spaces(2), dim.say(nodeFacts(n)))}
+		if n.Link == probes.Down {
+			top = append(top, bad.prose("Unreachable: "+n.Reason+nextTry(n, f.now), f.width)...)
+		}
+		var stages row
+		for _, s := range n.Steps {
+			stages = join(stages, plain.sayf("%s\u00a0", s.Stage), stepMark(s, f.width), spaces(2))
+		}
+		top = append(top, stages.wrap(f.width)...)
+	}
+	var findings, sources []item
+	for i, finding := range f.Findings {
+		if slices.Contains(finding.Nodes, t.node) {
+			it := findingItem(f, i)
+			it.target.node = t.node
+			findings = append(findings, it)
+		}
+	}
+	for _, s := range sourcesOf(f.Snapshot, t.node) {
+		state := dim.say(report.Count(s.End, "line"))
+		if s.Problem != "" {
+			state = warn.say("✗ " + s.Problem).fit(f.width / 2)
+		}
+		sources = append(sources, item{
+			target: target{kind: aSource, node: t.node, name: s.Name},
+			rows:   []row{spread(plain.say(s.Name).abridge(f.width-state.width()-2), state, f.width)},
+		})
+	}
+	items := []item{{rows: top, pinned: true}}
+	items = appendSection(items, "FINDINGS", findings)
+	items = appendSection(items, "SOURCES", sources)
+	items = appendSection(items, "NOT READ", gapItems(f, func(g probes.Gap) bool { return g.Node == t.node }))
+	return appendSection(items, "UNEXPLAINED ERRORS", errorItems(f, func(u probes.Unexplained) bool { return slices.Contains(u.Nodes, t.node) }))
+}

@@ -1,0 +1,232 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// overviewItems is the first screen: what is broken, why, and what to press.
+func overviewItems(f frame, chosen target) []item {
+	items := nodeSummary(f, chosen)
+	items = append(items, heading(nil))
+	for i := range items {
+		items[i].pinned = true
+	}
+	if !slices.ContainsFunc(f.Findings, probes.Finding.Sure) {
+		items = append(items, heading(append(strong.prose(report.Verdict(f.Snapshot), f.width), nil)...))
+	} else if !f.Settled {
+		items = append(items, heading(dim.say("Still reading: the ranking may change.")))
+	}
+	var active, resolved []item
+	for i, finding := range f.Findings {
+		if finding.Status == probes.Resolved {
+			resolved = append(resolved, findingItem(f, i))
+		} else {
+			active = append(active, findingItem(f, i))
+		}
+	}
+	items = append(items, active...)
+	// Gaps are few and come before the errors, which may fill pages.
+	items = appendSection(items, "NOT READ", gapItems(f, func(probes.Gap) bool { return true }))
+	items = appendSection(items, "UNEXPLAINED ERRORS", errorItems(f, func(probes.Unexplained) bool { return true }))
+	return appendSection(items, "RESOLVED", resolved)
+}
+
+func appendSection(items []item, title string, section []item) []item {
+	if len(section) == 0 {
+		return items
+	}
+	if last := items[len(items)-1].rows; last[len(last)-1] != nil {
+		items = append(items, heading(nil))
+	}
+	return slices.Concat(items, []item{heading(dim.sayf("%s (%d)", title, len(section)))}, section)
+}
+
+// standing is the word that a finding is listed under.
+func standing(f probes.Finding) row {
+	word := strings.ToUpper(string(f.Confidence))
+	switch {
+	case f.Status == probes.Resolved:
+		return dim.say("resolved")
+	case len(f.ExplainedBy) > 0:
+		return plain.say("symptom")
+	case f.Sure() && f.Severity == "critical":
+		return alarm.say(word)
+	}
+	return warn.say(word)
+}
+
+// rank is the number under which a rule's finding is listed, or 0.
+func rank(s *probes.Snapshot, rule string) int {
+	return 1 + slices.IndexFunc(s.Findings, func(f probes.Finding) bool { return f.Rule == rule })
+}
+
+func findingItem(f frame, i int) item {
+	finding := f.Findings[i]
+	base, where := plain, "cluster"
+	if len(finding.Nodes) > 0 {
+		where = report.Nodes(finding.Nodes, max(1, f.width/60))
+	}
+	right := plain.say(where).abridge(f.width / 4)
+	switch {
+	case finding.Status == probes.Resolved:
+		base, right = dim, dim.say(right.String())
+	case len(finding.ExplainedBy) > 0:
+		right = join(dim.sayf("explained by %d  ", rank(f.Snapshot, finding.ExplainedBy[0])), right)
+	case finding.Severity != "critical":
+		right = join(dim.sayf("%s  ", finding.Severity), right)
+	}
+	label := join(base.sayf("%d ", i+1), standing(finding).pad(11))
+	return item{
+		target: findingTarget(f.Snapshot, i),
+		rows:   []row{spread(join(label, base.say(finding.Title)), right, f.width)},
+		expanded: func() []row {
+			room := f.width - label.width() - right.width() - 2
+			rows := hang(label, clip(strong.say(finding.Title).wrap(room), 2, room))
+			rows[0] = spread(rows[0], right, f.width)
+			return slices.Concat(rows, hang(spaces(2), findingSummary(f, finding, f.width-2)), []row{nil})
+		},
+	}
+}
+
+// findingSummary is what the selected finding shows below its title.
+func findingSummary(f frame, finding probes.Finding, width int) []row {
+	var rows []row
+	room := width - labelWidth
+	add := func(label string, r row, limit int) {
+		if r.width() > 0 {
+			rows = append(rows, labelled(label, clip(r.wrap(room), limit, room))...)
+		}
+	}
+	if len(finding.Evidence) > 0 {
+		rows = evidenceExcerpt(finding.Evidence[0], finding.Count, width)
+	} else {
+		add("Why", plain.say(finding.Why), 2)
+	}
+	add("About", plain.say(strings.Join(finding.Subjects, " · ")), 1)
+	add("Ended", plain.say(finding.Ended), 2)
+	add("Checked", checkSummary(finding.Checks), max(2, f.height/7))
+	add("Explains", plain.say(strings.Join(effects(finding), " · ")), 2)
+	add("Cause", plain.say(strings.Join(causes(f.Snapshot, finding), " · ")), 1)
+	if finding.Status == probes.Resolved {
+		return rows
+	}
+	switch advice, _, _ := strings.Cut(strings.TrimSpace(finding.Advice), "\n"); {
+	case finding.Confidence == probes.Possible && finding.Settle != "":
+		add("Settle", accent.say(finding.Settle), 2)
+	case len(finding.Fixes) > 0:
+		fix := offerTitle(finding.Fixes[0])
+		if more := len(finding.Fixes) - 1; more > 0 {
+			fix = join(fix, dim.say(" or "+report.Count(more, "other")))
+		}
+		add("Fix", fix, 2)
+	default:
+		add("Advice", plain.say(advice), 2)
+	}
+	return rows
+}
+
+func evidenceExcerpt(e probes.Evidence, count, width int) []row {
+	label := accent.say(cmp.Or(e.Program, e.Source)).abridge(width / 4)
+	if count > 1 {
+		label = join(label, accent.sayf(" ×%d", count))
+	}
+	label = label.pad(max(labelWidth, label.width()+2))
+	return hang(label, newQuote(e.Text, e.Start, e.End, plain).excerpt(width-label.width(), 2))
+}
+
+// checkSummary names each claim once, however many nodes gave the same answer.
+func checkSummary(checks []probes.Check) row {
+	var r row
+	seen := map[probes.Check]bool{}
+	for _, c := range checks {
+		if key := (probes.Check{Claim: c.Claim, Answer: c.Answer}); !seen[key] {
+			// The space after the mark does not break, to keep it with its claim.
+			r = join(r, spaces(min(len(seen), 1)*2), answerMark(c), plain.say("\u00a0"+c.Claim))
+			seen[key] = true
+		}
+	}
+	return r
+}
+
+func answerMark(c probes.Check) row {
+	switch c.Answer {
+	case probes.Yes:
+		return good.say("✓")
+	case probes.No:
+		return bad.say("✗")
+	default:
+		return warn.say("?")
+	}
+}
+
+func effects(f probes.Finding) []string {
+	var titles []string
+	for _, e := range f.Explains {
+		if e.Count > 1 {
+			e.Title += fmt.Sprintf(" ×%d", e.Count)
+		}
+		titles = append(titles, e.Title)
+	}
+	return titles
+}
+
+func causes(s *probes.Snapshot, f probes.Finding) []string {
+	titles := slices.Clone(f.ExplainedBy)
+	for i, rule := range titles {
+		if n := rank(s, rule); n > 0 {
+			titles[i] = s.Findings[n-1].Title
+		}
+	}
+	return titles
+}
+
+func offerTitle(o probes.Offer) row {
+	if o.Reversible {
+		return join(good.say(o.Title), dim.say(" (reversible)"))
+	}
+	return join(good.say(o.Title), warn.say(" (not fully reversible)"))
+}
+
+func errorItems(f frame, wanted func(probes.Unexplained) bool) []item {
+	var items []item
+	for _, u := range f.Unexplained {
+		if !wanted(u) {
+			continue
+		}
+		label := plain.sayf("×%-4d ", u.Count)
+		if u.Fatal {
+			label = join(label, alarm.say("FATAL "))
+		}
+		right := plain.say(report.Nodes(u.Nodes, 1)).abridge(f.width / 4)
+		head := spread(join(label, plain.say(u.Template)), right, f.width)
+		items = append(items, item{
+			target:   target{kind: anError, name: u.Template},
+			rows:     []row{head},
+			expanded: func() []row { return append([]row{head}, hang(spaces(2), evidenceExcerpt(u.Example, 1, f.width-2))...) },
+		})
+	}
+	return items
+}
+
+func gapItems(f frame, wanted func(probes.Gap) bool) []item {
+	var items []item
+	seen := map[target]int{}
+	for _, g := range f.Gaps {
+		if !wanted(g) {
+			continue
+		}
+		first := target{kind: aGap, node: g.Node, name: g.Source}
+		t := first
+		t.nth = seen[first]
+		seen[first]++
+		r := join(warn.say(report.Place(g.Node, g.Source)).abridge(f.width/2), plain.say("  "+g.Reason))
+		items = append(items, item{target: t, rows: []row{r}, expanded: func() []row { return clip(r.wrap(f.width), 3, f.width) }})
+	}
+	return items
+}

@@ -1,0 +1,104 @@
+package console
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// scroller shows a window on rows that may not fit.
+type scroller struct {
+	offset int
+	// last and room are the greatest offset and the window's height when it was last drawn.
+	last, room int
+}
+
+func (s *scroller) window(rows []row, height int) []row {
+	if len(rows) <= height {
+		*s = scroller{room: height}
+		return rows
+	}
+	s.room = max(1, height-1)
+	s.last = len(rows) - s.room
+	s.offset = min(s.offset, s.last)
+	return slices.Concat(rows[s.offset:s.offset+s.room], []row{outOfSight(s.offset, s.last-s.offset)})
+}
+
+// scroll reports whether the action was a movement.
+func (s *scroller) scroll(a action) (moved bool) {
+	s.offset, moved = move(a, s.offset, s.last, s.room-1)
+	return moved
+}
+
+// page is a screen of text that scrolls.
+type page struct {
+	title string
+	about target
+	rows  func(f frame) []row
+	scroller
+}
+
+func (p *page) scope() scope { return inPage }
+
+func (p *page) subject(frame) target { return p.about }
+
+func (p *page) hints(f frame) []hint {
+	hints := slices.DeleteFunc(p.about.hints(f.Snapshot), func(h hint) bool {
+		return h.action == doDetails || h.action == doOpen && len(p.about.evidence(f.Snapshot)) == 0
+	})
+	return append(hints, hint{doJump, "go to"}, hint{doExport, "export"})
+}
+
+func (p *page) act(m *model, a action) tea.Cmd {
+	if p.scroll(a) || a == doHelp && p.about.kind == nothing {
+		return nil
+	}
+	return m.act(a)
+}
+
+func (p *page) draw(f frame) []row {
+	return append([]row{titleBar(strong.say(p.title), nil, f.width)}, p.window(p.rows(f), f.height-1)...)
+}
+
+// titleBar draws a rule across the screen, with a title at the left and a status at the right.
+func titleBar(title, status row, width int) row {
+	if status != nil {
+		status = join(spaces(1), status)
+	}
+	title = join(dim.say("── "), title.abridge(width-status.width()-5), spaces(1))
+	rule := slices.Repeat([]rune("─"), max(0, width-title.width()-status.width()))
+	return join(title, dim.say(string(rule)), status)
+}
+
+// labelWidth is the column that holds labels such as "Checked".
+const labelWidth = 10
+
+func labelled(label string, rows []row) []row { return hang(dim.say(label).pad(labelWidth), rows) }
+
+// paragraphs parts with a blank row the blocks that are not empty.
+func paragraphs(blocks ...[]row) []row {
+	var rows []row
+	for _, block := range blocks {
+		if len(block) > 0 && len(rows) > 0 {
+			rows = append(rows, nil)
+		}
+		rows = append(rows, block...)
+	}
+	return rows
+}
+
+// beside sets cells of several rows side by side, in columns of the given widths.
+func beside(cells [][]row, widths []int) []row {
+	var rows []row
+	left := 0
+	for i, cell := range cells {
+		for y, r := range cell {
+			if y == len(rows) {
+				rows = append(rows, nil)
+			}
+			rows[y] = join(rows[y].pad(left), r)
+		}
+		left += widths[i] + 2
+	}
+	return rows
+}

@@ -1,0 +1,154 @@
+package console
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/bubbles/textinput"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/sahilm/fuzzy"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// prompt is a line of text being typed.
+type prompt struct{ input textinput.Model }
+
+func newPrompt() *prompt {
+	p := &prompt{textinput.New()}
+	p.input.CharLimit = 200
+	p.input.Focus()
+	return p
+}
+
+// typed edits the text. The input's commands, which blink and read the clipboard, are not wanted.
+func (p *prompt) typed(key tea.KeyMsg) { p.input, _ = p.input.Update(key) }
+
+func (p *prompt) row(label string, width int) row {
+	text, at := []rune(p.input.Value()), p.input.Position()
+	left := join(strong.say(label), plain.say(string(text[:at])), accent.say("▏"))
+	return join(left.shifted(max(0, left.width()-width)), plain.say(string(text[at:])))
+}
+
+// destination is somewhere that the palette can go.
+type destination struct {
+	target     target
+	kind, text string
+	// matched holds the byte offsets in text of the letters that were typed.
+	matched []int
+	score   int
+}
+
+type destinations []destination
+
+func (d destinations) Len() int            { return len(d) }
+func (d destinations) String(i int) string { return d[i].text }
+
+func allDestinations(s *probes.Snapshot) destinations {
+	var all destinations
+	add := func(t target, kind, text string) {
+		all = append(all, destination{target: t, kind: kind, text: clean(text)})
+	}
+	addSources := func(node string, sources []probes.Source) {
+		for _, source := range sources {
+			add(target{kind: aSource, node: node, name: source.Name}, "source", report.Place(node, source.Name))
+		}
+	}
+	for i, f := range s.Findings {
+		add(findingTarget(s, i), "finding", f.Rule+": "+f.Title)
+	}
+	for _, n := range s.Nodes {
+		add(target{kind: aNode, node: n.Name}, "node", n.Name)
+	}
+	for _, n := range s.Nodes {
+		addSources(n.Name, n.Sources)
+	}
+	addSources("", s.API.Sources)
+	return all
+}
+
+// matching keeps the destinations that match every word of the query, in any order, the best first.
+func (d destinations) matching(query string) destinations {
+	for word := range strings.FieldsSeq(query) {
+		var kept destinations
+		for _, m := range fuzzy.FindFromNoSort(word, d) {
+			found := d[m.Index]
+			found.score += m.Score
+			// Letters that stand together beat any that are scattered, however short the text.
+			if strings.Contains(strings.ToLower(found.text), strings.ToLower(word)) {
+				found.score += 1000
+			}
+			found.matched = slices.Concat(found.matched, m.MatchedIndexes)
+			kept = append(kept, found)
+		}
+		d = kept
+	}
+	slices.SortStableFunc(d, func(a, b destination) int { return b.score - a.score })
+	return d
+}
+
+func (d destination) row(width int) row {
+	var text row
+	done := 0
+	for _, at := range slices.Compact(slices.Sorted(slices.Values(d.matched))) {
+		_, size := utf8.DecodeRuneInString(d.text[at:])
+		text = join(text, plain.say(d.text[done:at]), accent.say(d.text[at:at+size]))
+		done = at + size
+	}
+	text = join(text, plain.say(d.text[done:]))
+	if d.target.kind == aSource {
+		text = text.abridge(width - labelWidth)
+	}
+	return join(dim.say(d.kind).pad(labelWidth), text)
+}
+
+// paletteResults bounds the list: past this, typing is quicker than scrolling.
+const paletteResults = 200
+
+// palette jumps to any node, source or finding.
+type palette struct {
+	*prompt
+	results list
+}
+
+func newPalette() *palette {
+	p := &palette{prompt: newPrompt()}
+	p.results.items = func(f frame, _ target) []item {
+		items := []item{{rows: []row{p.row("Go to: ", f.width), nil}, pinned: true}}
+		found := allDestinations(f.Snapshot).matching(p.input.Value())
+		for _, d := range found[:min(len(found), paletteResults)] {
+			items = append(items, item{target: d.target, rows: []row{d.row(f.width)}})
+		}
+		if len(found) == 0 {
+			items = append(items, heading(dim.say("No node, source or finding matches.")))
+		} else if more := len(found) - paletteResults; more > 0 {
+			items = append(items, heading(dim.sayf("and %d more: type to narrow them", more)))
+		}
+		return items
+	}
+	return p
+}
+
+func (p *palette) scope() scope           { return inPrompt }
+func (p *palette) hints(frame) []hint     { return []hint{{doOpen, "go"}} }
+func (p *palette) draw(f frame) []row     { return p.results.draw(f) }
+func (p *palette) subject(f frame) target { return p.results.subject(f) }
+
+func (p *palette) typed(key tea.KeyMsg) {
+	p.prompt.typed(key)
+	p.results.chosen = target{}
+}
+
+func (p *palette) act(m *model, a action) tea.Cmd {
+	if a != doOpen {
+		return p.results.act(m, a)
+	}
+	t := p.subject(m.frame())
+	if t.kind == nothing {
+		return nil
+	}
+	m.pop()
+	return m.open(t)
+}

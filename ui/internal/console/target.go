@@ -1,0 +1,214 @@
+package console
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+type kind uint8
+
+const (
+	nothing kind = iota
+	aFinding
+	aNode
+	aSource
+	anError
+	aGap
+	anOffer
+	allNodes
+)
+
+// target names something that can be selected. It stays good from one
+// snapshot to the next, whatever their order.
+type target struct {
+	kind kind
+	// name is a finding's rule, a source's name or an unexplained error's template.
+	name string
+	// nth tells apart the findings of one rule, and the gaps of one source.
+	nth int
+	// node is where a source or a gap is. For a finding or an offer, it narrows the choice of nodes.
+	node string
+	// fix is an offer's id.
+	fix string
+}
+
+func findingTarget(s *probes.Snapshot, i int) target {
+	t := target{kind: aFinding, name: s.Findings[i].Rule}
+	for _, earlier := range s.Findings[:i] {
+		if earlier.Rule == t.name {
+			t.nth++
+		}
+	}
+	return t
+}
+
+func (t target) finding(s *probes.Snapshot) (probes.Finding, bool) {
+	if t.kind == aFinding || t.kind == anOffer {
+		for _, f := range s.Findings {
+			if f.Rule != t.name {
+				continue
+			}
+			if t.nth--; t.nth < 0 {
+				return f, true
+			}
+		}
+	}
+	return probes.Finding{}, false
+}
+
+func (t target) unexplained(s *probes.Snapshot) (probes.Unexplained, bool) {
+	return find(s.Unexplained, func(u probes.Unexplained) bool { return t.kind == anError && u.Template == t.name })
+}
+
+// evidence lists the target's lines that can be shown in a log, each under the node that holds its source.
+func (t target) evidence(s *probes.Snapshot) []probes.Evidence {
+	f, _ := t.finding(s)
+	all := f.Evidence
+	if u, ok := t.unexplained(s); ok {
+		all = []probes.Evidence{u.Example}
+	}
+	var held []probes.Evidence
+	for _, e := range all {
+		// A line about a node may have come from the API.
+		if node, ok := find([]string{e.Node, ""}, func(node string) bool {
+			_, ok := findSource(s, node, e.Source)
+			return ok
+		}); ok {
+			e.Node = node
+			held = append(held, e)
+		}
+	}
+	if i := slices.IndexFunc(held, func(e probes.Evidence) bool { return t.node != "" && e.Node == t.node }); i > 0 {
+		return slices.Concat(held[i:], held[:i])
+	}
+	return held
+}
+
+func find[T any](values []T, wanted func(T) bool) (value T, ok bool) {
+	if i := slices.IndexFunc(values, wanted); i >= 0 {
+		return values[i], true
+	}
+	return value, false
+}
+
+func findNode(s *probes.Snapshot, name string) (probes.Node, bool) {
+	return find(s.Nodes, func(n probes.Node) bool { return n.Name == name })
+}
+
+func sourcesOf(s *probes.Snapshot, node string) []probes.Source {
+	if node == "" {
+		return s.API.Sources
+	}
+	n, _ := findNode(s, node)
+	return n.Sources
+}
+
+func findSource(s *probes.Snapshot, node, name string) (probes.Source, bool) {
+	return find(sourcesOf(s, node), func(source probes.Source) bool { return source.Name == name })
+}
+
+// open does what Enter means for the target.
+func (m *model) open(t target) tea.Cmd {
+	switch t.kind {
+	case aFinding, anError:
+		if evidence := t.evidence(m.snapshot); len(evidence) > 0 {
+			m.push(newEvidenceLog(m.session, t, evidence))
+			return nil
+		}
+	case aSource:
+		m.openLogs(t)
+		return nil
+	case anOffer:
+		return m.openFix(t)
+	default:
+	}
+	m.openDetails(t)
+	return nil
+}
+
+func (m *model) openDetails(t target) {
+	if p, ok := m.top().(*page); ok && p.about == t {
+		return
+	}
+	switch t.kind {
+	case aFinding, anOffer:
+		t.kind, t.fix = aFinding, ""
+		m.push(&page{title: "Finding " + t.name, about: t, rows: t.findingRows})
+	case anError:
+		m.push(&page{title: "Unexplained error", about: t, rows: t.errorRows})
+	case aGap:
+		m.push(&page{title: "Not read", about: t, rows: t.gapRows})
+	case aNode, aSource:
+		m.push(&list{items: t.nodeItems, about: target{kind: aNode, node: t.node}})
+	case allNodes:
+		m.push(&list{items: allNodeItems})
+	case nothing:
+	}
+}
+
+// openLogs follows the log that suits the target best, and reports whether there was one.
+func (m *model) openLogs(t target) bool {
+	node, name := t.node, "journal"
+	if t.kind == aSource || t.kind == aGap {
+		name = t.name
+	} else if evidence := t.evidence(m.snapshot); len(evidence) > 0 {
+		node, name = evidence[0].Node, evidence[0].Source
+	} else if node == "" {
+		f, _ := t.finding(m.snapshot)
+		n, _ := find(m.snapshot.Nodes, func(n probes.Node) bool {
+			return len(n.Sources) > 0 && (len(f.Nodes) == 0 || slices.Contains(f.Nodes, n.Name))
+		})
+		node = n.Name
+	}
+	sources := sourcesOf(m.snapshot, node)
+	if len(sources) == 0 {
+		m.tell(noLogs(m.snapshot, node))
+		return false
+	}
+	if _, ok := findSource(m.snapshot, node, name); !ok {
+		name = sources[0].Name
+	}
+	m.push(newLog(m.session, t, node, name))
+	return true
+}
+
+func noLogs(s *probes.Snapshot, node string) string {
+	n, ok := findNode(s, node)
+	switch {
+	case !ok:
+		return "No log has been read for this."
+	case n.Reason != "":
+		return "No log has been read from " + node + ": " + n.Reason
+	}
+	return "No log has been read from " + node + " yet."
+}
+
+// hints lists the keys that do something for the target.
+func (t target) hints(s *probes.Snapshot) []hint {
+	switch t.kind {
+	case aFinding, anError:
+		hints := []hint{{doOpen, "details"}}
+		if len(t.evidence(s)) > 0 {
+			hints = []hint{{doOpen, "evidence"}, {doDetails, "why"}}
+		}
+		if f, _ := t.finding(s); s.Live && f.Status == probes.Active && len(f.Fixes) > 0 {
+			hints = slices.Insert(hints, 1, hint{doFix, "fix"})
+		}
+		return append(hints, hint{doLogs, "logs"})
+	case aNode:
+		return []hint{{doOpen, "node"}, {doLogs, "logs"}, {doSearch, "search"}}
+	case aSource:
+		return []hint{{doOpen, "follow"}, {doSearch, "search"}}
+	case aGap:
+		return []hint{{doOpen, "details"}}
+	case anOffer:
+		return []hint{{doOpen, "choose"}}
+	case allNodes:
+		return []hint{{doOpen, "all nodes"}}
+	default:
+		return nil
+	}
+}

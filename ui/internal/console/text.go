@@ -1,0 +1,254 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// ink is what a piece of text means, and so how it looks.
+type ink uint8
+
+const (
+	plain ink = iota
+	strong
+	dim
+	good
+	warn
+	bad
+	alarm
+	accent
+	badge
+	match
+)
+
+// styles uses only the terminal's own palette, which suits its background, light or dark.
+var styles = [...]lipgloss.Style{
+	plain:  lipgloss.NewStyle(),
+	strong: lipgloss.NewStyle().Bold(true),
+	dim:    lipgloss.NewStyle().Faint(true),
+	good:   lipgloss.NewStyle().Foreground(lipgloss.Color("2")),
+	warn:   lipgloss.NewStyle().Foreground(lipgloss.Color("3")),
+	bad:    lipgloss.NewStyle().Foreground(lipgloss.Color("1")),
+	alarm:  lipgloss.NewStyle().Foreground(lipgloss.Color("1")).Bold(true),
+	accent: lipgloss.NewStyle().Foreground(lipgloss.Color("6")),
+	badge:  lipgloss.NewStyle().Reverse(true).Bold(true),
+	match:  lipgloss.NewStyle().Reverse(true),
+}
+
+// span is text in one ink, free of escapes and control characters.
+type span struct {
+	text string
+	ink  ink
+}
+
+// row is one line of the screen.
+type row []span
+
+// say is the only way that text gets on the screen, so all of it is cleaned.
+func (i ink) say(text string) row { return row{{clean(text), i}} }
+
+func (i ink) sayf(format string, args ...any) row { return i.say(fmt.Sprintf(format, args...)) }
+
+func clean(text string) string {
+	text = strings.ReplaceAll(ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")), "\t", "    ")
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func join(parts ...row) row { return slices.Concat(parts...) }
+
+func spaces(n int) row { return row{{strings.Repeat(" ", max(n, 0)), plain}} }
+
+func (r row) width() int {
+	width := 0
+	for _, s := range r {
+		width += ansi.StringWidth(s.text)
+	}
+	return width
+}
+
+func (r row) render() string {
+	var b strings.Builder
+	for _, s := range r {
+		if s.ink == plain || s.text == "" {
+			b.WriteString(s.text)
+		} else {
+			b.WriteString(styles[s.ink].Render(s.text))
+		}
+	}
+	return b.String()
+}
+
+// split cuts the row after at most width cells, and never within a character.
+func (r row) split(width int) (head, tail row) {
+	for i, s := range r {
+		for at := 0; at < len(s.text); {
+			cluster, cells := ansi.FirstGraphemeCluster(s.text[at:], ansi.GraphemeWidth)
+			if width -= cells; width < 0 {
+				return join(r[:i], row{{s.text[:at], s.ink}}), join(row{{s.text[at:], s.ink}}, r[i+1:])
+			}
+			at += len(cluster)
+		}
+	}
+	return r, nil
+}
+
+// fit shortens the row to width, and shows that it did.
+func (r row) fit(width int) row {
+	if width < 1 {
+		return nil
+	}
+	if _, tail := r.split(width); tail == nil {
+		return r
+	}
+	head, _ := r.split(width - 1)
+	return join(head, dim.say("…"))
+}
+
+// pad makes the row exactly as wide as width.
+func (r row) pad(width int) row {
+	r = r.fit(width)
+	return join(r, spaces(width-r.width()))
+}
+
+// abridge shortens a name in the middle: hosts and paths often differ only at the end.
+func (r row) abridge(width int) row {
+	excess := r.width() - width
+	if excess <= 0 || width < 3 {
+		return r.fit(width)
+	}
+	head, _ := r.split(width / 2)
+	_, tail := r.split(width/2 + excess + 1)
+	return join(head, dim.say("…"), tail).fit(width)
+}
+
+// spread puts left and right at the edges of width. Left gives way.
+func spread(left, right row, width int) row {
+	return join(left.pad(width-right.width()-2), spaces(2), right)
+}
+
+// narrowest is the width of the widest character. Breaking at less would never end.
+const narrowest = 4
+
+// fold breaks the row at every width cells.
+func (r row) fold(width int) []row { return r.breakAt(width, func(row) int { return 0 }) }
+
+// wrap breaks the row between words where it can.
+func (r row) wrap(width int) []row {
+	return r.breakAt(width, func(head row) int {
+		text := head.String()
+		if at := strings.LastIndexByte(text, ' '); at > len(text)/3 {
+			return ansi.StringWidth(text[:at+1])
+		}
+		return 0
+	})
+}
+
+func (r row) String() string {
+	var b strings.Builder
+	for _, s := range r {
+		b.WriteString(s.text)
+	}
+	return b.String()
+}
+
+// breakAt breaks the row into rows of at most width. For a full row, earlier
+// may give a better place to break, in cells.
+func (r row) breakAt(width int, earlier func(full row) int) []row {
+	var rows []row
+	for {
+		head, tail := r.split(max(width, narrowest))
+		if tail == nil {
+			return append(rows, head)
+		}
+		if at := earlier(head); at > 0 {
+			head, tail = r.split(at)
+		}
+		rows, r = append(rows, head), tail
+	}
+}
+
+// prose wraps text that may hold several lines. Each line keeps its indent.
+func (i ink) prose(text string, width int) []row {
+	var rows []row
+	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
+		body := strings.TrimLeft(line, " ")
+		indent := min(len(line)-len(body), width/2)
+		rows = append(rows, hang(spaces(indent), i.say(strings.TrimRight(body, "\r\n")).wrap(width-indent))...)
+	}
+	return rows
+}
+
+// hang puts label before the first row, and indents the others to match.
+func hang(label row, rows []row) []row {
+	hung := make([]row, len(rows))
+	for i, r := range rows {
+		hung[i] = join(label, r)
+		label = spaces(label.width())
+	}
+	return hung
+}
+
+// clip keeps at most n rows, and shows that there were more.
+func clip(rows []row, n, width int) []row {
+	if len(rows) <= n {
+		return rows
+	}
+	return append(rows[:n-1:n-1], join(rows[n-1], dim.say("…")).fit(width))
+}
+
+// quote is a log line with the part that matters picked out.
+type quote struct {
+	row
+	// from and to bound that part, in cells.
+	from, to int
+}
+
+func newQuote(text string, start, end int, base ink) quote {
+	if start < 0 || end <= start || end > len(text) {
+		return quote{row: base.say(text)}
+	}
+	before, part := base.say(text[:start]), match.say(text[start:end])
+	if styles[match].Render("x") == "x" { // NO_COLOR, or a terminal without styles.
+		part = join(plain.say("«"), part, plain.say("»"))
+	}
+	from := before.width()
+	return quote{join(before, part, base.say(text[end:])), from, from + part.width()}
+}
+
+// offset is how far to scroll sideways for the part that matters to show in width.
+func (q quote) offset(width int) int {
+	if q.to < width {
+		return 0
+	}
+	lead := max(1, (width-(q.to-q.from))/3)
+	return max(0, min(q.from-lead, q.width()-width))
+}
+
+// shifted drops the first cells of the row, and shows that it did.
+func (r row) shifted(cells int) row {
+	if cells == 0 {
+		return r
+	}
+	_, tail := r.split(cells + 1)
+	return join(dim.say("…"), tail)
+}
+
+// excerpt wraps the stretch around the part that matters into at most n rows.
+func (q quote) excerpt(width, n int) []row {
+	// Wrapping between words wastes the end of each row, so aim for less than all of them.
+	room := width + (n-1)*width*2/3
+	return clip(q.shifted(q.offset(room)).fit(n*width).wrap(width), n, width)
+}
