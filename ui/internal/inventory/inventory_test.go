@@ -1,0 +1,202 @@
+package inventory
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func load(text string) ([]Host, error) { return Load("-", strings.NewReader(text)) }
+
+// summary writes each host as "name=user@address:port".
+func summary(hosts []Host) string {
+	var parts []string
+	for _, h := range hosts {
+		parts = append(parts, fmt.Sprintf("%s=%s@%s:%d", h.Name, h.User, h.Address, h.Port))
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestClusterHoweverSaved(t *testing.T) {
+	data, err := os.ReadFile("testdata/cluster.ini")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const key = "~/.ssh/lab"
+	cp, worker := []string{"etcd", "k8s_cluster", "kube_control_plane"}, []string{"k8s_cluster", "kube_node"}
+	want := []Host{
+		{"cp-1", "cp-1.example.net", 0, "ubuntu", key, ControlPlane, cp},
+		{"cp-2", "cp-2.example.net", 0, "ubuntu", key, ControlPlane, cp},
+		{"cp-3", "192.0.2.13", 2222, "ubuntu", key, ControlPlane, cp},
+		{"store", "store", 2200, "root", key, Etcd, []string{"etcd"}},
+		{"w09", "w09", 0, "ubuntu", key, Worker, worker},
+		{"w10", "w10", 0, "ubuntu", key, Worker, worker},
+	}
+	text := string(data)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, saved := range map[string]string{
+		"clean":  text,
+		"BOM":    "\ufeff" + text,
+		"UTF-16": utf16,
+		"CRLF":   strings.ReplaceAll(text, "\n", "\r\n"),
+		"CR":     strings.ReplaceAll(text, "\n", "\r"),
+		"spaces": strings.ReplaceAll(text, "\n", " \t\n\u00a0 "),
+		"tabs":   strings.ReplaceAll(text, " ansible", "\tansible"),
+	} {
+		if got, err := load(saved); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, %v\nwant %v", name, got, err, want)
+		}
+	}
+}
+
+func TestHosts(t *testing.T) {
+	t.Setenv("NODE_USER", "ops")
+	for _, c := range []struct{ name, text, want string }{
+		{"list", "a\nroot@b:2222 # x=y\n\nssh://u@c:23/\na", "a=@a:0 b=root@b:2222 c=u@c:23"},
+		{"commas", "a, b,", "a=@a:0 b=@b:0"},
+		{"forwarded ports", "h:1\nh:2", "h:1=@h:1 h:2=@h:2"},
+		{"IPv6", "[2001:db8::1]\n[::1]:22\nfe80::1%eth0", "2001:db8::1=@2001:db8::1:0 ::1=@::1:22 fe80::1%eth0=@fe80::1%eth0:0"},
+		{"stepped range", "[g]\nn[1:5:2]:22", "n1=@n1:22 n3=@n3:22 n5=@n5:22"},
+		{"two ranges", "[a:b]-[:1]", "a-0=@a-0:0 a-1=@a-1:0 b-0=@b-0:0 b-1=@b-1:0"},
+		{"no section", "a ansible_host=h ansible_port='22'#c", "a=@h:22"},
+		{"variable beats host:port", "[g]\na:1 ansible_port=2", "a=@a:2"},
+		{"host:port beats group", "[g]\na:1\n[g:vars]\nansible_port=2", "a=@a:1"},
+		{"later mention wins", "[g]\na ansible_user=x\n[h]\na ansible_user=y", "a=y@a:0"},
+		{"child beats parent", "[z:children]\ng\n[g]\na\n[g:vars]\nansible_user=g\n[z:vars]\nansible_user=z", "a=g@a:0"},
+		{"last name wins", "[z]\na\n[g]\na\n[z:vars]\nansible_user=z\n[g:vars]\nansible_user=g", "a=z@a:0"},
+		{"priority", "[z]\na\n[g]\na\n[z:vars]\nansible_user=z\n[g:vars]\nansible_user=g\nansible_group_priority=2", "a=g@a:0"},
+		{"old name wins", "a ansible_user=new\n[all:vars]\nansible_ssh_user=old", "a=old@a:0"},
+		{"ungrouped", "a\nb\n[g]\nb\n[ungrouped:vars]\nansible_user=u", "a=u@a:0 b=@b:0"},
+		{"comments after values", "a\n[all:vars] # c\nansible_user='u' # it's 'u'\nansible_port=22 ; c", "a=u@a:22"},
+		{"templates", "a ip=h ansible_host={{ip}}\n[all:vars]\nansible_user={{ lookup('env', 'NODE_USER') }}", "a=ops@h:0"},
+		{"overridden template", "a ansible_user=u\n[all:vars]\nansible_user={{ vault }}", "a=u@a:0"},
+		{"escapes", `a x="q\" #" ansible_user="CORP\ops"`, `a=CORP\ops@a:0`},
+	} {
+		if got, err := load(c.text); err != nil || summary(got) != c.want {
+			t.Errorf("%s: got %q, %v; want %q", c.name, summary(got), err, c.want)
+		}
+	}
+}
+
+func TestMistakes(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                   "1: the inventory has no hosts",
+		"[masters]\n# a\n":                   "1: the inventory has no hosts",
+		"a\n[masters\nb":                     "2: bad section header",
+		"[my group]\nb":                      "1: bad section header",
+		"[g:kids]\nb":                        `1: unknown section type "kids"`,
+		"[g]\r\n\r\na x='y":                  "3: no closing '",
+		"[g]\na ansible_host = h":            "2: expected name=value",
+		"[g]\nansible_user=root":             `2: variable "ansible_user" has no host`,
+		"[g]\na\n[g:vars]\nb":                "4: expected name=value under [g:vars]",
+		"[g]\na\n[h:vars]\nx=y":              `3: group "h" is not defined`,
+		"[g]\na\n[p:children]\ng\nh":         `5: group "h" is not defined`,
+		"[a:children]\nb\n[b:children]\na":   "4: group a would contain itself",
+		"a\n[all:vars]\nansible_port=70000":  `3: ansible_port of a: port "70000"`,
+		"a ansible_host='{{ x | ipaddr }}'":  `1: ansible_host of a: cannot resolve "{{ x | ipaddr }}"`,
+		"a\n[all:vars]\nansible_user={{ u}}": `3: ansible_user of a: cannot resolve "{{ u}}"`,
+		"a ansible_host={{ansible_host}}":    "1: ansible_host of a: its variables refer to each other",
+		"a ansible_host=-oProxyCommand=x":    `1: ansible_host of a: "-oProxyCommand=x" is not a host`,
+		"n[1:99999999999999999999]":          "more than 10000 hosts",
+		"n[1:200]-[1:200]":                   "more than 10000 hosts",
+		"[g]\na[1:6000]\nb[1:6000]":          "3: more than 10000 hosts",
+		"n[3:1]":                             "ends before it begins",
+		"n[01:100]":                          "same number of digits",
+		"n[a:3]":                             "mixes a letter and a number",
+		"n[1:3:0]":                           "step",
+		"n[1-3]":                             `1: "n[1-3]" is not a host`,
+		"a\n192.0.2.1 cp1":                   `2: unexpected "cp1"`,
+		"a\x1b[2J":                           `"a\x1b[2J" is not a host`,
+		"# c\nall:\n  hosts:":                "2: YAML and JSON inventories are not supported",
+		"---\n":                              "1: YAML and JSON",
+		`{"all": {}}`:                        "1: YAML and JSON",
+		`["a"]`:                              "1: YAML and JSON",
+		"$ANSIBLE_VAULT;1.1;AES256\n6162":    "1: the file is encrypted",
+		"#!/bin/sh\nexit":                    "1: this is a script",
+	} {
+		_, err := load(text)
+		if err == nil || !strings.HasPrefix(err.Error(), "stdin:") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestFiles(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "hosts")
+	if _, err := Load(path, nil); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), path+": ") {
+		t.Errorf("missing file: %v", err)
+	}
+	if err := os.WriteFile(path, []byte("a ansible_private_key_file={{inventory_dir}}/key"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if hosts, err := Load(path, nil); err != nil || hosts[0].IdentityFile != filepath.Dir(path)+"/key" {
+		t.Errorf("inventory_dir: %v, %v", hosts, err)
+	}
+	const want = "cp-1=admin@cp-1:2222 192.0.2.8=@192.0.2.8:0 192.0.2.9=@192.0.2.9:0 2001:db8::1=@2001:db8::1:22"
+	if hosts, err := Load("testdata/list.txt", nil); err != nil || summary(hosts) != want {
+		t.Errorf("list: %v, %v", hosts, err)
+	}
+}
+
+func TestRoles(t *testing.T) {
+	for want, cases := range map[Role][]string{
+		ControlPlane: {
+			"kube_control_plane", "kube-master", "Masters", "CONTROL-PLANE", "server", "rke2_servers", "k3s_server",
+			"k8s_master_nodes", "controllers", "new_masters", "nodes masters", "etcd kube_master", "server nodes",
+		},
+		Etcd:   {"etcd", "etcd_servers", "etcd kube_node"},
+		Worker: {"kube_node", "node", "Workers", "agent", "rke2_agents", "worker-nodes", "gpu_workers", "servers agents"},
+		"":     {"k8s_cluster", "OSEv3", "lb", "db_master", "jenkins_agents", "webservers", "servers"},
+	} {
+		for _, groups := range cases {
+			hosts, err := load("[" + strings.ReplaceAll(groups, " ", "]\na\n[") + "]\na")
+			if err != nil || hosts[0].Role != want {
+				t.Errorf("%s: got %v, %v; want role %q", groups, hosts, err, want)
+			}
+		}
+	}
+	hosts, err := load("[servers:children]\nzone_a\n[zone_a]\na\n[agents]\nb")
+	if err != nil || hosts[0].Role != ControlPlane {
+		t.Errorf("inherited servers beside agents: %v, %v", hosts, err)
+	}
+}
+
+func TestFromArgs(t *testing.T) {
+	hosts, err := FromArgs([]string{"a", "me@corp@b:22", "ssh://u@[::1]:2222", "2001:db8::2"})
+	if want := "a=@a:0 b=me@corp@b:22 ::1=u@::1:2222 2001:db8::2=@2001:db8::2:0"; err != nil || summary(hosts) != want {
+		t.Errorf("got %q, %v; want %q", summary(hosts), err, want)
+	}
+	for _, arg := range []string{"", "-v", "a:0", "a:", "a:ssh", "@a", "u@", "u:secret@a", "https://a", "./hosts.ini", "a;b", "[::1"} {
+		if hosts, err := FromArgs([]string{arg}); err == nil || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%q: got %v, %v", arg, hosts, err)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add("[g]\nu@a[1:3]:22 ansible_host='{{ x }}' x=h\n[p:children]\ng\n[p:vars]\nansible_port=1")
+	f.Add("[::1]:22, b")
+	f.Fuzz(func(t *testing.T, text string) {
+		hosts, err := load(text)
+		if _, located := errors.AsType[*lineError](err); !located && len(hosts) == 0 {
+			t.Fatalf("no hosts and no line to blame: %v", err)
+		}
+		names := map[string]bool{}
+		for _, h := range hosts {
+			if names[h.Name] || h.Address == "" || h.Address[0] == '-' {
+				t.Fatalf("bad host %+v", h)
+			}
+			names[h.Name] = true
+		}
+	})
+}
