@@ -1,0 +1,184 @@
+package redact
+
+import (
+	"strings"
+	"unicode"
+)
+
+const (
+	// quote is a quotation mark, escaped to any depth.
+	quote = `(?:\\*["']|&quot;|&#34;)`
+	// assign stands between a name and its value in YAML, JSON, logfmt, flags and the environment.
+	assign = quote + `?[ \t]*[:=][ \t]*` + quote + `?`
+	// argument stands between a flag and its value, also in a list of arguments or a continued command.
+	argument = `(?:=|` + quote + `,[ ]*|(?:\s|\\+[nt]?)+)` + quote + `?`
+	value    = `([^\s"'\\,;&<>(){}]+)`
+	// edge starts a word, also right after a literal \n or \t.
+	edge = `(?:\b|\\[nt]|_)`
+
+	passwordName = `(?:password|passwd|passphrase|_pass)`
+	secretName   = `(?:token|token[-_]?secret|(?:client|agent|cluster)[-_]?secret|secret[-_]?(?:access[-_]?)?key|api[-_]?key|account[-_]?key)`
+)
+
+var kinds = []kind{
+	{ // A private key, whole or cut short, on many lines or on one.
+		hints:   []string{"private key"},
+		pattern: pattern(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?s:.*?)-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\+[nr])*[A-Za-z0-9+/=]{16,})+)`),
+	},
+	{ // The same in base64, as in a kubeconfig or a Secret: "-----BEGIN " and a private key's label.
+		hints:   []string{"ls0tls1crudjti"},
+		pattern: pattern(`(LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BFQyBQUklW|BQUklWQVRF|BPUEVOU1NI|BFTkNSWVBU)[A-Za-z0-9+/=]*)`),
+	},
+	{ // One line of a key's body, which a log gives apart from its BEGIN line.
+		shape:   hasBase64Line,
+		pattern: pattern(`(?m)(?:^|[ \t])((?:[A-Za-z0-9+/]{62}(?:[A-Za-z0-9+/]{6})?[A-Za-z0-9+/=]{2})|[A-Za-z0-9+/]{20,68}==?)\r?$`),
+		accept:  isKeyLine,
+	},
+	{ // A bootstrap token, whose id is public.
+		shape:   hasBootstrapToken,
+		pattern: pattern(`(?:^|[^A-Za-z0-9.]|\\[nt])[a-z0-9]{6}\.([a-z0-9]{16})\b`),
+	},
+	{ // A k3s or RKE2 token: the hash of the CA, then credentials.
+		hints:   []string{"k10"},
+		pattern: pattern(`K10[0-9a-f]{16,}::(?:(?:server|node):|[a-z0-9]{6}\.)?` + value),
+	},
+	{ // A JSON web token.
+		hints:   []string{"eyj"},
+		pattern: pattern(`(eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`),
+	},
+	{
+		hints:   []string{"authorization"},
+		pattern: pattern(`(?i)authorization` + assign + `\[?` + quote + `?(?:bearer|basic|token) +([\w.~+/=-]+)`),
+	},
+	{
+		hints:   []string{"bearer "},
+		pattern: pattern(`(?i)bearer +([\w.~+/=-]{8,})`),
+		accept:  isRandom,
+	},
+	{ // Cloud and forge tokens that announce themselves.
+		hints: []string{"akia", "asia", "aiza", "ya29.", "k8s-aws-v1.", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "dop_v1_", "dckr_pat_", "hvs."},
+		pattern: pattern(edge + `((?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|ya29\.[\w.-]{20,}|` +
+			`(?:k8s-aws-v1\.|gh[pos]_|github_pat_|glpat-|dop_v1_|dckr_pat_|hvs\.)[\w-]{20,})`),
+	},
+	{ // kubeadm's certificate key: in a flag, in its configuration, or after "Using certificate key:".
+		hints:   []string{"certificate-key", "certificatekey", "certificate key", "certificate_key"},
+		pattern: pattern(`(?i)certificate[-_ ]?key(?:[\s"':=,]|\\+[nt]?)+([0-9a-f]{32,})`),
+	},
+	{ // The same key on the line of its own that kubeadm prints.
+		shape:   hasHexLine,
+		pattern: pattern(`(?m)(?:^|\]: )[ \t]*([0-9a-f]{64})\r?$`),
+	},
+	{ // kubeconfig and registry credentials.
+		hints:   []string{"-data", "auth\"", "auth\\", "auth =", "auth:", "dockerconfigjson"},
+		pattern: pattern(`(?:client-(?:key|certificate)-data|\bauth|\.dockerconfigjson)` + assign + `([A-Za-z0-9+/]{12,}=*)`),
+		accept:  isRandom,
+	},
+	{ // A password in a URL or a MySQL address. It ends at the last @, since people do not escape it.
+		hints:   []string{"@"},
+		pattern: pattern(`://[^\s:/"'\[]*:([^\s/"]+)@`),
+	},
+	{ // The signature of a pre-signed URL.
+		hints:   []string{"sig=", "signature="},
+		pattern: pattern(`(?i)(?:[?&;]|\\u0026)(?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]{16,})`),
+	},
+	{ // A quoted password may hold anything.
+		hints:   []string{"pass"},
+		pattern: pattern(`(?i)` + passwordName + `["']?[ \t]*[:=][ \t]*"((?:[^"\\\n]|\\.)+)"`),
+	},
+	{
+		hints:   []string{"pass"},
+		pattern: pattern(`(?i)(?:` + passwordName + quote + `?=` + quote + `?|--[\w-]*password` + argument + `|` + passwordName + quote + `?[ \t]*[:=][ \t]*` + quote + `)([^\s"'\\]+)`),
+		accept:  isValue,
+	},
+	{ // Unquoted YAML. Prose goes on after the colon; a value ends its line.
+		hints:   []string{"pass"},
+		pattern: pattern(`(?im)` + passwordName + `[ \t]*[:=][ \t]*([^\s"'\\]+)[ \t]*(?:\r?$|\\+n)`),
+		accept:  isValue,
+	},
+	{
+		hints:   []string{"token", "secret", "key="},
+		pattern: pattern(`(?i)(?:` + secretName + `=` + quote + `?|(?:^|[\s"'])--[\w-]*` + secretName + argument + `)(?:[a-z0-9]{6}\.\[redacted\]|K10[0-9a-f]{16,}::)?` + `([^\s"'\\,;&<>(){}]*)`),
+		accept:  isToken,
+	},
+	{
+		hints:   []string{"token", "secret", "key", "pass"},
+		pattern: pattern(`(?i)(?:` + secretName + `|` + passwordName + `)` + assign + value),
+		accept:  func(s string) bool { return isToken(s) && isRandom(s) },
+	},
+}
+
+// isValue rejects what stands for a secret without being one: a path, a variable, a switch or a placeholder.
+func isValue(s string) bool {
+	switch strings.ToLower(s) {
+	case "", "true", "false", "null", "nil", "none", "yes", "no":
+		return false
+	}
+	return !strings.ContainsAny(s[:1], "<{*|") && !strings.HasPrefix(s, "--") && !strings.HasPrefix(s, "${") &&
+		!strings.HasPrefix(s, "/etc/") && !strings.HasPrefix(s, "/var/") && !strings.HasPrefix(s, "/run/")
+}
+
+// isToken also rejects a bootstrap token's id, and what an earlier kind has dealt with.
+func isToken(s string) bool {
+	const idLen = 6
+	return len(s) > idLen && isValue(s) && s[0] != '$' && !strings.Contains(s, mark)
+}
+
+// isRandom tells a generated string from a word of a sentence.
+func isRandom(s string) bool {
+	if len(s) < 8 {
+		return false
+	}
+	return len(s) >= 24 || strings.ContainsAny(s, "0123456789") ||
+		strings.ContainsFunc(s[1:], unicode.IsUpper) && strings.ContainsFunc(s, unicode.IsLower)
+}
+
+// isKeyLine tells base64 from a path, a hash or a long name.
+func isKeyLine(s string) bool {
+	var upper, lower int
+	for _, r := range s {
+		switch {
+		case unicode.IsUpper(r):
+			upper++
+		case unicode.IsLower(r):
+			lower++
+		}
+	}
+	return upper*5 > len(s) && lower*10 > len(s)
+}
+
+func isLowerAlnum(c byte) bool { return c >= 'a' && c <= 'z' || c >= '0' && c <= '9' }
+
+func hasBootstrapToken(s string) bool {
+	for {
+		_, after, ok := strings.Cut(s, ".")
+		if !ok {
+			return false
+		}
+		n := 0
+		for n < len(after) && isLowerAlnum(after[n]) {
+			n++
+		}
+		if n == 16 {
+			return true
+		}
+		s = after[n:]
+	}
+}
+
+func hasBase64Line(s string) bool { return endsALine(s, 21) }
+func hasHexLine(s string) bool    { return endsALine(s, 64) }
+
+// endsALine reports whether a line of s ends in n characters of base64.
+func endsALine(s string, n int) bool {
+	for line := range strings.Lines(s) {
+		line = strings.TrimRight(line, "\r\n")
+		if len(line) >= n && !strings.ContainsFunc(line[len(line)-n:], notBase64) {
+			return true
+		}
+	}
+	return false
+}
+
+func notBase64(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/' && r != '='
+}

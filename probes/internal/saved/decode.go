@@ -1,0 +1,197 @@
+package saved
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/bzip2"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// input is a stream of bytes of a kind that is not known yet.
+type input struct {
+	origin   string
+	path     []string
+	modified time.Time
+	disk     *io.SectionReader // set when origin is a file that can be opened again
+	depth    int               // layers around it
+	expanded *budget           // shared by all that came out of one file
+}
+
+func (in input) failed(err error) *file {
+	return &file{origin: in.origin, path: in.path, problem: err}
+}
+
+// content is what lies under an input's layers of compression.
+type content struct {
+	*bufio.Reader
+	depth   int
+	closers []func()
+}
+
+func (c *content) close() {
+	for _, release := range c.closers {
+		release()
+	}
+}
+
+// magicLen reaches the "ustar" of a tar header.
+const magicLen = 262
+
+// start returns the first bytes. A failure to read comes again with the next read.
+func (c *content) start() []byte {
+	start, _ := c.Peek(magicLen)
+	return start
+}
+
+func (c *content) use(r io.Reader) {
+	var err error
+	c.Reader = bufio.NewReader(readerFunc(func(p []byte) (n int, _ error) {
+		if err == nil {
+			n, err = r.Read(p)
+		}
+		return n, err
+	}))
+}
+
+// decompress recognises compression by content, since names are often wrong.
+// The caller closes the result, even after an error.
+func (l limits) decompress(r io.Reader, depth int, expanded *budget) (*content, error) {
+	c := &content{depth: depth}
+	c.use(r)
+	for ; c.depth <= l.nesting; c.depth++ {
+		switch start := c.start(); {
+		case bytes.HasPrefix(start, []byte("\x1f\x8b")):
+			z, err := gzip.NewReader(c.Reader)
+			if err != nil {
+				return c, err
+			}
+			c.use(expanded.reader(z))
+		case bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")):
+			const window = 128 << 20 // what the zstd command accepts by default
+			z, err := zstd.NewReader(c.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window))
+			if err != nil {
+				return c, err
+			}
+			c.closers = append(c.closers, z.Close)
+			c.use(expanded.reader(z))
+		case bytes.HasPrefix(start, []byte("BZh")) && bytes.Index(start, []byte("1AY&SY")) == 4:
+			c.use(expanded.reader(bzip2.NewReader(c.Reader)))
+		default:
+			return c, nil
+		}
+	}
+	return c, fmt.Errorf("nested in more than the limit of %d layers of archive and compression", l.nesting)
+}
+
+// asText turns UTF-16 into UTF-8 and drops a byte order mark.
+func asText(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// inspect returns the logs in r: one, an archive's many, or none if it is empty.
+func (f *finder) inspect(ctx context.Context, in input, r io.Reader) []*file {
+	if in.expanded == nil {
+		in.expanded = f.limits.expansion()
+	}
+	c, err := f.limits.decompress(contextReader(ctx, r), in.depth, in.expanded)
+	defer c.close()
+	if err != nil {
+		return []*file{in.failed(err)}
+	}
+	switch start := c.start(); {
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")), bytes.HasPrefix(start, []byte("PK\x05\x06")):
+		return f.inspectZip(ctx, in, c)
+	case len(start) == magicLen && bytes.HasSuffix(start, []byte("ustar")) && bytes.IndexByte(start, 0) >= 0:
+		return f.inspectTar(ctx, in, c)
+	}
+
+	text := asText(c)
+	var start bytes.Buffer
+	_, err = io.CopyN(&start, text, headLen)
+	ended := err != nil
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	if binary := checkBinary(start.Bytes()); binary != nil {
+		return []*file{in.failed(binary)}
+	}
+	if ended && isBlank(start.Bytes()) {
+		if err != nil {
+			return []*file{in.failed(err)}
+		}
+		return nil
+	}
+	found := &file{origin: in.origin, path: in.path, modified: in.modified, head: readHead(start.Bytes()), problem: err}
+	if in.disk != nil {
+		found.open = func() (io.ReadCloser, error) { return f.limits.reopen(in.origin) }
+		return []*file{found}
+	}
+	held, err := f.hold(io.MultiReader(&start, f.limits.expansion().reader(text)))
+	found.open = func() (io.ReadCloser, error) { return io.NopCloser(s2.NewReader(bytes.NewReader(held))), nil }
+	if err != nil {
+		found.problem = err
+	}
+	return []*file{found}
+}
+
+type reopened struct {
+	io.Reader
+	content *content
+	file    *os.File
+}
+
+func (r reopened) Close() error {
+	r.content.close()
+	return r.file.Close()
+}
+
+func (l limits) reopen(path string) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	c, err := l.decompress(file, 0, l.expansion())
+	r := reopened{asText(c), c, file}
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// hold keeps text that can be read only once until its turn comes, compressed
+// with a codec that is much quicker than the parser. After an error it returns
+// what was read.
+func (f *finder) hold(r io.Reader) ([]byte, error) {
+	const block = 64 << 10
+	var held bytes.Buffer
+	w := s2.NewWriter(&held, s2.WriterConcurrency(1), s2.WriterBlockSize(block))
+	var err error
+	for buf := make([]byte, block); err == nil; {
+		var n int
+		n, err = r.Read(buf)
+		before := held.Len()
+		if _, failed := w.Write(buf[:n]); failed != nil {
+			err = failed
+		} else if over := f.memory.spend(held.Len() - before); over != nil {
+			err = over
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	before := held.Len()
+	closed := w.Close()
+	return bytes.Clone(held.Bytes()), cmp.Or(err, closed, f.memory.spend(held.Len()-before))
+}

@@ -1,0 +1,65 @@
+package saved
+
+import (
+	"bytes"
+	"errors"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/logs"
+)
+
+// headLen is how much of a file is looked at before it is parsed.
+const headLen = 64 << 10
+
+// head is what the start of a file tells about all of it.
+type head struct {
+	date  time.Time // of the first line that gives a year
+	width int       // at which a terminal wrapped the lines, or 0
+}
+
+func readHead(start []byte) (h head) {
+	lines := bytes.Split(start, []byte("\n"))
+	for i, line := range lines {
+		lines[i] = bytes.TrimSuffix(line, []byte("\r"))
+		if h.date.IsZero() {
+			if date, ok := logs.Date(lines[i]); ok {
+				h.date = date
+			}
+		}
+	}
+	h.width = wrapWidth(lines)
+	return h
+}
+
+func isBlank(text []byte) bool {
+	return len(bytes.TrimSpace([]byte(logs.Clean(string(text))))) == 0
+}
+
+var errBinary = errors.New("binary data, not a text log")
+
+// checkBinary says what start is, unless it is text. NUL bytes prove nothing,
+// since a crash or a rotation leaves runs of them in a good log.
+func checkBinary(start []byte) error {
+	switch {
+	case bytes.HasPrefix(start, []byte("LPKSHHRH")):
+		return errors.New("a binary systemd journal; turn it into text with: journalctl --file FILE -o json --all > journal.json")
+	case bytes.HasPrefix(start, []byte("\xfd7zXZ\x00")):
+		return errors.New("compressed with xz, which kbtui cannot read; run xz -d on it first")
+	case bytes.HasPrefix(start, []byte("7z\xbc\xaf\x27\x1c")), bytes.HasPrefix(start, []byte("Rar!\x1a\x07")):
+		return errors.New("a 7z or RAR archive, which kbtui cannot read; unpack it first")
+	}
+	var zeros, controls int
+	for _, c := range start {
+		switch {
+		case c == 0:
+			zeros++
+		case c < '\a' || c > 0x0f && c < ' ' && c != 0x1b: // a terminal session holds the others
+			controls++
+		}
+	}
+	// Random bytes are 8% controls, and programs and databases more.
+	if others := len(start) - zeros; zeros > 0 && others == 0 || controls > 1 && controls*100 > others*3 {
+		return errBinary
+	}
+	return nil
+}
