@@ -1,0 +1,181 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+func (o operator) applied(want int) {
+	o.Helper()
+	if len(o.fake.applied) != want {
+		o.Fatalf("%d fixes were applied, want %d", len(o.fake.applied), want)
+	}
+}
+
+func TestFixIsPreviewedThenAppliedOnce(t *testing.T) {
+	o := sit(t, newFake(), Options{})
+	o.hit("y", "f")
+	o.sees("Fix on cp1", "Risk kube-vip restarts.", "Weakens kube-vip holds", "+ path: /etc/kubernetes/super-admin.conf",
+		"Undo restore the backup", "the VIP answers", "Follow-up Once init", "y apply on cp1")
+	o.hit("enter", "esc", "y", "f")
+	o.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("y"), Paste: true})
+	o.applied(0)
+	o.hit("y", "y")
+	o.applied(1)
+	o.sees("✓ FIXED", "the VIP has answered for 10s", "Follow-up Once init", "wrote the manifest")
+	o.hit("esc")
+	o.sees("NODE")
+}
+
+func TestKeysTypedAheadCannotApplyAnUnseenPlan(t *testing.T) {
+	o := sit(t, newFake(), Options{})
+	o.hit("fy")
+	o.sees("preview: nothing has been changed")
+	o.applied(0)
+}
+
+func TestChoosingAFixAndANode(t *testing.T) {
+	o := sit(t, newFake(), Options{})
+	o.change(func(s *probes.Snapshot) {
+		s.Findings[0].Nodes = []string{"cp1", "cp2"}
+		s.Findings[0].Fixes = append(s.Findings[0].Fixes, probes.Offer{ID: "bind", Title: "bind the VIP"})
+	})
+	o.hit("f")
+	o.sees("Which fix?", "bind the VIP (not fully reversible)")
+	o.hit("j", "enter")
+	o.sees("On which node?")
+	o.hit("j", "enter", "y")
+	o.applied(1)
+	if p := o.fake.applied[0]; p.Rule != "kube-vip-rbac-deadlock" || p.Fix != "bind" || p.Node != "cp2" {
+		t.Errorf("applied %+v", p)
+	}
+}
+
+func TestFixSaysWhyNot(t *testing.T) {
+	for want, arrange := range map[string]func(operator){
+		"read-only mode":          func(o operator) { o.options.ReadOnly = true },
+		"saved logs":              func(o operator) { o.fake.snapshot.Live = false },
+		"no automatic fix":        func(o operator) { o.fake.snapshot.Findings[0].Fixes = nil },
+		"Fix its cause: kube-vip": func(o operator) { o.hit("j") },
+		"is resolved":             func(o operator) { o.hit("G") },
+		"cannot be made: not confirmed": func(o operator) {
+			o.fake.planErr = errors.New("not \x1b]0;title\a\x1b[2Jconfirmed")
+		},
+	} {
+		o := sit(t, newFake(), Options{})
+		arrange(o)
+		o.hit("f")
+		o.sees(want)
+		o.hit("y")
+		o.applied(0)
+	}
+}
+
+func TestRunningFixShowsProgressAndAsksBeforeQuitting(t *testing.T) {
+	s := newFake()
+	started, release := make(chan struct{}), make(chan struct{})
+	s.apply = func(ctx context.Context, progress func(string)) probes.Result {
+		for range progressKept {
+			progress("waiting")
+		}
+		progress("\x1b[31mnearly\x1b[0m there\r")
+		close(started)
+		select {
+		case <-release:
+		case <-ctx.Done():
+		}
+		return probes.Result{Outcome: probes.StillFailing, Reason: "the VIP is silent"}
+	}
+	o := sit(t, s, Options{})
+	o.hit("f")
+	_, applying := o.Update(keyNamed("y"))
+	<-started
+	o.sees("applying", "nearly there")
+	if o.hit("esc", "q") {
+		t.Fatal("quit without asking")
+	}
+	o.sees("may leave it half done")
+	if o.hit("y", "ctrl+c", "n") {
+		t.Fatal("quit although the operator stayed")
+	}
+	o.hit(":deadlock", "enter", "f")
+	o.sees("A fix is already running")
+	close(release)
+	o.await(applying)
+	o.sees("The fix has ended: ✗ STILL FAILING")
+	o.hit("esc")
+	o.sees("the VIP is silent", "To undo restore the backup", "1 older line dropped")
+	o.applied(1)
+	if !o.hit("q") {
+		t.Error("did not quit after the fix")
+	}
+}
+
+// terminal lets a test wait for what a running program draws.
+type terminal struct {
+	mu    sync.Mutex
+	drawn strings.Builder
+	wrote chan struct{}
+}
+
+func (t *terminal) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	select {
+	case t.wrote <- struct{}{}:
+	default:
+	}
+	return t.drawn.Write(p)
+}
+
+func (t *terminal) await(text string) {
+	for range t.wrote {
+		t.mu.Lock()
+		found := strings.Contains(t.drawn.String(), text)
+		t.mu.Unlock()
+		if found {
+			return
+		}
+	}
+}
+
+func TestQuittingCancelsAndAwaitsTheFix(t *testing.T) {
+	s := newFake()
+	s.apply = func(ctx context.Context, progress func(string)) probes.Result {
+		progress("verifying")
+		<-ctx.Done()
+		return probes.Result{Outcome: probes.OutcomeUnknown, Reason: "interrupted"}
+	}
+	in, keyboard := io.Pipe()
+	t.Cleanup(func() { _ = keyboard.Close() })
+	out, done := &terminal{wrote: make(chan struct{}, 1)}, make(chan error, 1)
+	go func() { done <- run(t.Context(), s, Options{}, tea.WithInput(in), tea.WithOutput(out)) }()
+	for _, step := range [][2]string{{"CONFIRMED", "f"}, {"apply on cp1", "y"}, {"verifying", "q"}, {"half done", "q"}} {
+		out.await(step[0])
+		if _, err := io.WriteString(keyboard, step[1]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := <-done; err == nil || !strings.Contains(err.Error(), "on cp1: outcome unknown: interrupted") {
+		t.Errorf("got %v, want the outcome of the interrupted fix", err)
+	}
+}
+
+func TestRunEndsQuietlyWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	out, done := &terminal{wrote: make(chan struct{}, 1)}, make(chan error, 1)
+	go func() { done <- run(ctx, newFake(), Options{}, tea.WithInput(nil), tea.WithOutput(out)) }()
+	out.await("CONFIRMED")
+	cancel()
+	if err := <-done; err != nil {
+		t.Error(err)
+	}
+}
