@@ -1,0 +1,23 @@
+# RUN=pattern picks tests, as for go test -run.
+RUN ?= .
+LINT := $(firstword $(wildcard .tools/bin/golangci-lint) golangci-lint)
+LAB := test/lab/lab.sh
+
+.PHONY: build test lint e2e
+
+build:
+	go build -o kbtui .
+
+test:
+	go test -run '$(RUN)' ./...
+
+lint:
+	@command -v $(LINT) >/dev/null || { echo "make lint needs golangci-lint 2 on the PATH; .ci/run has the version in use" >&2; exit 1; }
+	$(LINT) run ./...
+
+# An interrupted go test skips its clean-up, so the lab is also ended here.
+e2e:
+	@$(LAB) check
+	@go test -tags e2e -list '$(RUN)' ./test/e2e | grep -q ^Test || { echo "no end-to-end test matches $(RUN), or they do not compile" >&2; exit 1; }
+	$(LAB) prepare
+	trap '$(LAB) down' EXIT; trap 'exit 130' INT TERM; go test -tags e2e -count=1 -timeout 60m -v -run '$(RUN)' ./test/e2e

@@ -1,0 +1,113 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/kbtui/kbtui/test/internal/term"
+)
+
+// patience is long because a control plane and its test may share two cores.
+const patience = 2 * time.Minute
+
+// root is the top of the checkout.
+var root string
+
+func TestMain(m *testing.M) {
+	var err error
+	if root, err = filepath.Abs("../.."); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	m.Run()
+}
+
+// build compiles kbtui for the first test that runs it.
+var build = sync.OnceValues(func() (string, error) {
+	binary := labPath("kbtui")
+	if out, err := exec.Command("go", "build", "-C", root, "-o", binary, ".").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building kbtui: %w\n%s", err, out)
+	}
+	return binary, nil
+})
+
+// kbtui returns a command that runs against all nodes, from inside the lab's
+// network, knowing nothing of the user's keys, agent, kubeconfig or proxy.
+func (l *lab) kbtui(args ...string) *exec.Cmd {
+	l.t.Helper()
+	binary, err := build()
+	if err != nil {
+		l.t.Fatal(err)
+	}
+	cmd := exec.Command(scriptPath("lab.sh"), slices.Concat(
+		[]string{"exec", "lab", binary}, args, []string{"-F", labPath("run", "ssh_config")}, l.nodes)...)
+	cmd.Dir = l.workDir
+	cmd.Env = []string{"LAB_DIR=" + labPath(), "PATH=" + os.Getenv("PATH"), "HOME=" + l.home, "KUBECONFIG=", "LANG=C.UTF-8"}
+	return cmd
+}
+
+// console opens the console on the smallest screen that it supports.
+func (l *lab) console() *term.Terminal {
+	l.t.Helper()
+	console := term.Start(l.t, l.kbtui(), 80, 24)
+	console.Patience = patience
+	return console
+}
+
+// A diagnosis is the outcome of one scan.
+type diagnosis struct {
+	Nodes []struct {
+		Name      string
+		Reachable bool
+		Lines     int
+	}
+	Findings []struct{ Rule, Status, Confidence string }
+
+	exitStatus int
+	output     string
+}
+
+func (l *lab) scan() diagnosis {
+	l.t.Helper()
+	var stderr strings.Builder
+	cmd := l.kbtui("scan", "-o", "json")
+	cmd.Stderr = &stderr
+	out, runErr := cmd.Output() // a finding is a failing exit status
+	d := diagnosis{exitStatus: cmd.ProcessState.ExitCode(), output: string(out)}
+	if err := json.Unmarshal(out, &d); err != nil {
+		l.t.Fatalf("scan (%v) printed no diagnosis: %v\n%s%s", runErr, err, out, &stderr)
+	}
+	return d
+}
+
+// blames reports whether rule is ranked first, is active and is at least likely.
+func (d diagnosis) blames(rule string) bool {
+	if len(d.Findings) == 0 {
+		return false
+	}
+	first := d.Findings[0]
+	return first.Rule == rule && first.Status == "active" && first.Confidence != "possible"
+}
+
+// exported returns the Markdown report that the console writes.
+func (l *lab) exported() string {
+	l.t.Helper()
+	var report []byte
+	l.eventually("a report in kbtui's current folder", func() bool {
+		if files, _ := filepath.Glob(filepath.Join(l.workDir, "*.md")); len(files) > 0 {
+			report, _ = os.ReadFile(files[0])
+		}
+		return len(report) > 0
+	})
+	return string(report)
+}
