@@ -68,7 +68,9 @@ func loginError(err error, link net.Conn, keys *keyring, banner string) error {
 		return errors.New("still booting, logins not allowed yet; wait or log in as root")
 	case strings.Contains(strings.ToLower(text), "too many authentication failures"):
 		return permanent("too many keys offered; set IdentityFile and IdentitiesOnly")
-	case strings.Contains(text, "unable to authenticate"):
+	case strings.Contains(text, "no common public key signature algorithm"):
+		return permanent("sshd does not accept this type of key; use another key")
+	case strings.Contains(text, "unable to authenticate"), keys.asked && strings.Contains(text, "ssh: disconnect"):
 		return keys.refusal()
 	case strings.Contains(text, "agent:"):
 		return permanent("the ssh agent would not sign; unlock it or confirm the key")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/url"
 	"os"
 	"os/exec"
 	"runtime"
@@ -96,14 +95,23 @@ func (d *Dialer) loginToHop(ctx context.Context, hop Target, earlier string, dep
 	return d.login(ctx, link, s)
 }
 
-// parseHop reads [ssh://][user@]host[:port].
+// parseHop reads [ssh://][user@]host[:port]. It is not quite a URL: ssh -G puts
+// brackets round IPv4 addresses too.
 func parseHop(hop string) (Target, error) {
-	u, err := url.Parse("ssh://" + strings.TrimPrefix(strings.TrimSpace(hop), "ssh://"))
-	if err != nil || u.Hostname() == "" {
+	rest := strings.TrimPrefix(strings.TrimSpace(hop), "ssh://")
+	at := strings.LastIndexByte(rest, '@')
+	t := Target{User: rest[:max(at, 0)], Address: strings.Trim(rest[at+1:], "[]")}
+	host, port, err := net.SplitHostPort(rest[at+1:])
+	badPort := false
+	if err == nil {
+		t.Address = host
+		t.Port, err = strconv.Atoi(port)
+		badPort = err != nil
+	}
+	if badPort || t.Address == "" {
 		return Target{}, permanent("bad ProxyJump %q; write [user@]host[:port]", hop)
 	}
-	port, _ := strconv.Atoi(u.Port()) // zero when absent
-	return Target{Address: u.Hostname(), Port: port, User: u.User.Username()}, nil
+	return t, nil
 }
 
 // jumpConn is a forwarded connection that owns the client which carries it.
