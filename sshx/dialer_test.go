@@ -94,7 +94,7 @@ func startAgent(t *testing.T, keys ...agent.AddedKey) {
 			t.Fatal(err)
 		}
 	}
-	dir := must(os.MkdirTemp("", "agent")) // t.TempDir can be too long for a socket
+	dir := must(os.MkdirTemp("", "agent")) //nolint:usetesting // t.TempDir can be too long for a socket
 	listener := must(net.Listen("unix", dir+"/s"))
 	t.Setenv("SSH_AUTH_SOCK", dir+"/s")
 	var tasks sync.WaitGroup
