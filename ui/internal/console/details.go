@@ -84,13 +84,17 @@ func detailTable(details []probes.Detail, width int) []row {
 			widths[i] = max(widths[i], min(plain.say(cell).width(), width))
 		}
 	}
-	// Narrow the widest column until the table fits.
+	// Narrow the widest columns together, so that values which are alike break alike.
 	excess := 2*(len(widths)-1) - width
 	for _, w := range widths {
 		excess += w
 	}
-	for ; excess > 0 && slices.Max(widths) > narrowest; excess-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
+	for widest := slices.Max(widths); excess > 0 && widest > narrowest; widest-- {
+		for i, w := range widths {
+			if w == widest {
+				widths[i], excess = w-1, excess-1
+			}
+		}
 	}
 	var rows []row
 	for _, d := range details {

@@ -108,25 +108,25 @@ var keyTable = []keyGroup{
 	}},
 }
 
-func findBinding(in scope, wanted func(binding) bool) (binding, bool) {
+func findBinding(in scope, wanted func(binding) bool) binding {
 	for _, group := range keyTable {
 		for _, b := range group.bindings {
 			if b.scope&in != 0 && wanted(b) {
-				return b, true
+				return b
 			}
 		}
 	}
-	return binding{}, false
+	return binding{}
 }
 
 func actionFor(key string, in scope) action {
-	b, _ := findBinding(in, func(b binding) bool { return slices.Contains(b.keys, key) })
+	b := findBinding(in, func(b binding) bool { return slices.Contains(b.keys, key) })
 	return b.action
 }
 
 // key names the key that asks for the action.
 func (a action) key() string {
-	b, _ := findBinding(everywhere, func(b binding) bool { return b.action == a })
+	b := findBinding(everywhere, func(b binding) bool { return b.action == a })
 	return b.keys[0]
 }
 

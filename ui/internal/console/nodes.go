@@ -22,7 +22,7 @@ const (
 	ready
 )
 
-var conditionNames = [...]string{"failing", "unreachable", "being read", "not through all stages", "ready"}
+var conditionNames = [...]string{"failing", "unreachable", "being read", "not ready yet", "ready"}
 
 func conditionOf(n probes.Node) condition {
 	switch {
@@ -202,11 +202,11 @@ func (t target) nodeItems(f frame, _ target) []item {
 		if n.Link == probes.Down {
 			top = append(top, bad.prose("Unreachable: "+n.Reason+nextTry(n, f.now), f.width)...)
 		}
-		var stages row
+		var stages []row
 		for _, s := range n.Steps {
-			stages = join(stages, plain.sayf("%s\u00a0", s.Stage), stepMark(s, f.width), spaces(2))
+			stages = append(stages, join(plain.sayf("%s ", s.Stage), stepMark(s, f.width)))
 		}
-		top = append(top, stages.wrap(f.width)...)
+		top = append(top, flow(stages, f.width)...)
 	}
 	var findings, sources []item
 	for i, finding := range f.Findings {

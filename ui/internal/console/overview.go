@@ -10,6 +10,9 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
+// widestEntry keeps a finding's nodes within a glance of its title on a wide terminal.
+const widestEntry = 130
+
 // overviewItems is the first screen: what is broken, why, and what to press.
 func overviewItems(f frame, chosen target) []item {
 	items := nodeSummary(f, chosen)
@@ -84,11 +87,11 @@ func findingItem(f frame, i int) item {
 	label := join(base.sayf("%d ", i+1), standing(finding).pad(11))
 	return item{
 		target: findingTarget(f.Snapshot, i),
-		rows:   []row{spread(join(label, base.say(finding.Title)), right, f.width)},
+		rows:   []row{spread(join(label, base.say(finding.Title)), right, min(f.width, widestEntry))},
 		expanded: func() []row {
-			room := f.width - label.width() - right.width() - 2
+			room := min(f.width, widestEntry) - label.width() - right.width() - 2
 			rows := hang(label, clip(strong.say(finding.Title).wrap(room), 2, room))
-			rows[0] = spread(rows[0], right, f.width)
+			rows[0] = spread(rows[0], right, min(f.width, widestEntry))
 			return slices.Concat(rows, hang(spaces(2), findingSummary(f, finding, f.width-2)), []row{nil})
 		},
 	}
@@ -110,7 +113,7 @@ func findingSummary(f frame, finding probes.Finding, width int) []row {
 	}
 	add("About", plain.say(strings.Join(finding.Subjects, " · ")), 1)
 	add("Ended", plain.say(finding.Ended), 2)
-	add("Checked", checkSummary(finding.Checks), max(2, f.height/7))
+	rows = append(rows, labelled("Checked", clip(flow(checkSummary(finding.Checks), room), max(2, f.height/5), room))...)
 	add("Explains", plain.say(strings.Join(effects(finding), " · ")), 2)
 	add("Cause", plain.say(strings.Join(causes(f.Snapshot, finding), " · ")), 1)
 	if finding.Status == probes.Resolved {
@@ -141,17 +144,15 @@ func evidenceExcerpt(e probes.Evidence, count, width int) []row {
 }
 
 // checkSummary names each claim once, however many nodes gave the same answer.
-func checkSummary(checks []probes.Check) row {
-	var r row
+func checkSummary(checks []probes.Check) []row {
+	var claims []row
 	seen := map[probes.Check]bool{}
 	for _, c := range checks {
 		if key := (probes.Check{Claim: c.Claim, Answer: c.Answer}); !seen[key] {
-			// The space after the mark does not break, to keep it with its claim.
-			r = join(r, spaces(min(len(seen), 1)*2), answerMark(c), plain.say("\u00a0"+c.Claim))
-			seen[key] = true
+			claims, seen[key] = append(claims, join(answerMark(c), plain.say(" "+c.Claim))), true
 		}
 	}
-	return r
+	return claims
 }
 
 func answerMark(c probes.Check) row {
@@ -204,7 +205,7 @@ func errorItems(f frame, wanted func(probes.Unexplained) bool) []item {
 			label = join(label, alarm.say("FATAL "))
 		}
 		right := plain.say(report.Nodes(u.Nodes, 1)).abridge(f.width / 4)
-		head := spread(join(label, plain.say(u.Template)), right, f.width)
+		head := spread(join(label, plain.say(u.Template)), right, min(f.width, widestEntry))
 		items = append(items, item{
 			target:   target{kind: anError, name: u.Template},
 			rows:     []row{head},

@@ -191,6 +191,19 @@ func (i ink) prose(text string, width int) []row {
 	return rows
 }
 
+// flow sets phrases one after another, and breaks only a phrase that is wider than a row.
+func flow(phrases []row, width int) []row {
+	var rows []row
+	for _, phrase := range phrases {
+		if last := len(rows) - 1; last >= 0 && rows[last].width()+2+phrase.width() <= width {
+			rows[last] = join(rows[last], spaces(2), phrase)
+		} else {
+			rows = append(rows, phrase.wrap(width)...)
+		}
+	}
+	return rows
+}
+
 // hang puts label before the first row, and indents the others to match.
 func hang(label row, rows []row) []row {
 	hung := make([]row, len(rows))

@@ -56,7 +56,7 @@ func (m *page) finding(f finding) {
 	for _, e := range f.Evidence {
 		m.code("Evidence: "+e.Origin(), e.Text)
 	}
-	m.list("Checked", convert(f.Checks, check.String))
+	m.list("Checked", f.Checked())
 	if len(f.Details) > 0 {
 		m.table([]string{"Measured"}, convert(f.Details, func(d detail) []string { return append([]string{d.Label}, d.Values...) }))
 	}

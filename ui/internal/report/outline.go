@@ -127,12 +127,25 @@ func (f finding) seen() string {
 // Origin says where and when the line was written.
 func (e evidence) Origin() string { return Join(", ", Place(e.Node, e.Source), Stamp(e.Time)) }
 
-func (c check) String() string {
-	s := "[" + c.Answer + "] " + Join(": ", c.Node, c.Claim)
-	if c.Reason != "" {
-		s += " (" + c.Reason + ")"
+// Checked lists the checks. Nodes that gave the same answer share a line.
+func (f finding) Checked() []string {
+	var distinct []check
+	nodes := map[check][]string{}
+	for _, c := range f.Checks {
+		name := c.Node
+		c.Node = ""
+		if nodes[c] == nil {
+			distinct = append(distinct, c)
+		}
+		nodes[c] = append(nodes[c], name)
 	}
-	return s
+	return convert(distinct, func(c check) string {
+		s := Join(" on ", c.Answer, Join(", ", nodes[c]...)) + ": " + c.Claim
+		if c.Reason != "" {
+			s += " (" + c.Reason + ")"
+		}
+		return s
+	})
 }
 
 func (o offer) String() string {

@@ -119,6 +119,14 @@ func TestTextNamesTheCauseFirst(t *testing.T) {
 	}
 }
 
+func TestNodesThatAnswerAlikeShareALine(t *testing.T) {
+	s := incident()
+	s.Findings[0].Checks = []probes.Check{
+		{Node: "a", Claim: "swap is on", Answer: probes.Yes}, {Node: "b", Claim: "swap is on", Answer: probes.No}, {Node: "c", Claim: "swap is on", Answer: probes.Yes},
+	}
+	wantInOrder(t, written(t, Text, s), "yes on a, c: swap is on", "no on b: swap is on")
+}
+
 func TestMarkdownKeepsLogTextAsText(t *testing.T) {
 	wantInOrder(t, written(t, Markdown, incident()), "# Incident report: prod", "## Summary", "## Nodes",
 		`| unreachable: a\|b \<i\> timed out |`, "## Root cause", "\n````text\n"+hostile+"\n````\n",

@@ -64,7 +64,7 @@ func (f finding) writeText(b *strings.Builder, rank int) {
 	labelled(b, "Ended", f.Ended)
 	labelled(b, "About", strings.Join(f.Subjects, ", "))
 	labelled(b, "Evidence", convert(f.Evidence, func(e evidence) string { return Place(e.Node, e.Source) + ": " + e.Text })...)
-	labelled(b, "Checked", convert(f.Checks, check.String)...)
+	labelled(b, "Checked", f.Checked()...)
 	if resolved || len(f.ExplainedBy) > 0 {
 		return // What to do is said once, at the cause.
 	}
