@@ -31,6 +31,7 @@ func TestPrivileges(t *testing.T) {
 		{"ops", "sudo-rs: interactive authentication is required", "sudo needs a password"},
 		{"ops", "sudo: sorry, you must have a tty to run sudo", "sudo requires a tty"},
 		{"ops", "ops is not in the sudoers file.", "sudoers does not let ops"},
+		{"ops", "Sorry, user ops may not run /bin/sh on cp1.", "sudoers does not let ops"},
 		{"ops", "Sorry, user ops is not allowed to execute '/bin/sh' as root on cp1.", "sudoers does not let ops"},
 		{"ops", "env: ‘sudo’: No such file or directory", "sudo is not installed"},
 		{"ops", "env: can't execute 'sudo': No such file or directory", "sudo is not installed"},

@@ -83,7 +83,7 @@ func sudoError(said, user string) error {
 		return fmt.Errorf("sudo requires a tty; add \"Defaults:%s !requiretty\" to sudoers, or log in as root", user)
 	case has("password is required", "authentication is required"):
 		return fmt.Errorf("sudo needs a password; grant %s NOPASSWD sudo, or log in as root", user)
-	case has("not in the sudoers", "not allowed to", "may not run sudo", "I can't do that"):
+	case has("not in the sudoers", "not allowed to", "may not run", "I can't do that"):
 		return fmt.Errorf("sudoers does not let %s run sh; grant NOPASSWD sudo, or log in as root", user)
 	case isMissingSudo(said):
 		return errors.New("sudo is not installed; install it, or log in as root")
