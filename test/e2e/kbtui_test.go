@@ -71,7 +71,10 @@ type diagnosis struct {
 		Reachable bool
 		Lines     int
 	}
-	Findings []struct{ Rule, Status, Confidence string }
+	Findings []struct {
+		Rule, Status, Confidence string
+		Fixes                    []struct{ ID string }
+	}
 
 	exitStatus int
 	output     string

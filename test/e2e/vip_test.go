@@ -25,11 +25,12 @@ func TestVIPDeadlock(t *testing.T) {
 
 	console := lab.console()
 	t.Logf("first screen:\n%s", console.WaitMatch(firstFinding))
-	if d := lab.scan(); !d.blames(rule) || d.exitStatus != 1 {
-		t.Errorf("scan exited %d, want 1 with %s first:\n%s", d.exitStatus, rule, d.output)
+	d := lab.scan()
+	if !d.blames(rule) || d.exitStatus != 1 {
+		t.Fatalf("scan exited %d, want 1 with %s first:\n%s", d.exitStatus, rule, d.output)
 	}
 
-	console.Press("l")
+	console.Press("g", "l") // the top row is node1, whose logs open at its journal
 	written := time.Now()
 	lab.exec("node1", "logger", "-t", "kubelet", "written-by-the-test")
 	console.WaitFor("written-by-the-test")
@@ -38,15 +39,18 @@ func TestVIPDeadlock(t *testing.T) {
 	console.WaitMatch(firstFinding)
 
 	console.Press("f")
+	if len(d.Findings[0].Fixes) > 1 {
+		console.Press(term.Enter) // the first on offer
+	}
 	console.WaitMatch(`\+.*/etc/kubernetes/super-admin\.conf`)
 	if lab.answers(vipEndpoint) {
 		t.Fatal("the VIP answers before the fix is applied")
 	}
 	console.Press("y")
 	lab.eventually("the VIP to answer", func() bool { return lab.answers(vipEndpoint) })
-	console.WaitMatch(`(?i)\bverified\b`)
+	console.WaitFor("✓ FIXED")
 
-	console.Press(term.Esc, "e")
+	console.Press("e")
 	if report := lab.exported(); !strings.Contains(report, "plndr-cp-lock") {
 		t.Errorf("the report does not quote the refusal:\n%s", report)
 	}
