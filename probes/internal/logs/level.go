@@ -72,6 +72,7 @@ var openings = []struct {
 	{"Traceback (most recent call last)", Error, ""},
 	{"E: ", Error, ""},
 	{"W: ", Warning, ""},
+	{"To see the stack trace of this error", Info, "kubeadm"},
 	{"TASK [", Info, ""},
 }
 

@@ -27,8 +27,8 @@ func (h *header) readTag(strict bool) bool {
 	}
 	name, pid, hasPID := strings.Cut(tag, "[")
 	if hasPID {
-		// The API server's "Trace[123]: " lines only look like a tag.
-		if n := skipDigits(pid, 0); n == 0 || n > maxPID || pid[n:] != "]" || name == "Trace" {
+		// The API server's "Trace[123]: " and the kernel's "IOAPIC[0]: " only look like tags.
+		if n := skipDigits(pid, 0); n == 0 || n > maxPID || pid[0] == '0' || pid[n:] != "]" || name == "Trace" {
 			return false
 		}
 	} else if strict && name != "kernel" {

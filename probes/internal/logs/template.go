@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	maxTemplate = 240
+	maxTemplate = 300
+	gap         = " ... "
 	blank       = '#'
 	// suffixAlphabet is what Kubernetes draws the random parts of names from.
 	suffixAlphabet = "bcdfghjklmnpqrstvwxz2456789"
@@ -14,12 +15,17 @@ const (
 
 // Template returns message with what differs between two reports of one error
 // (times, numbers, addresses, ids, hashes, pod-name suffixes) replaced by "#".
-// It is at most 240 bytes long.
+// It is at most 300 bytes long; a longer one loses its middle, since Go errors
+// put the cause last.
 func Template(message string) string {
 	// Blanking shortens the text, so more is read than can be kept.
-	s := trimSpaces(Plain(message[:min(len(message), 16*maxTemplate)]))
-	out := make([]byte, 0, maxTemplate+32)
-	for i := 0; i < len(s) && len(out) < maxTemplate+32; {
+	s := Plain(shorten(message, 16*maxTemplate))
+	out := make([]byte, 0, len(s))
+	for i := 0; i < len(s); {
+		if n := queryLen(s[i:]); n > 0 {
+			i += n
+			continue
+		}
 		end := i
 		for isLetter(at(s, end)) || isDigit(at(s, end)) {
 			end++
@@ -42,7 +48,26 @@ func Template(message string) string {
 		}
 		i = end
 	}
-	return strings.TrimRight(strings.ToValidUTF8(string(out[:min(len(out), maxTemplate)]), ""), " ")
+	return shorten(strings.TrimSpace(string(out)), maxTemplate)
+}
+
+func shorten(s string, limit int) string {
+	if len(s) > limit {
+		half := (limit - len(gap)) / 2
+		s = s[:half] + gap + s[len(s)-half:]
+	}
+	return strings.ToValidUTF8(s, "")
+}
+
+// queryLen returns the length of the URL query that s starts with, or 0.
+func queryLen(s string) int {
+	if s[0] != '?' || at(s, skipLetters(s, 1)) != '=' {
+		return 0
+	}
+	if n := strings.IndexAny(s, `" `); n >= 0 {
+		return len(strings.TrimSuffix(s[:n], ":"))
+	}
+	return len(s)
 }
 
 // numbered holds the words whose last digits are part of their meaning.

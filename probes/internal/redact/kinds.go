@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -16,14 +17,24 @@ const (
 	// edge starts a word, also right after a literal \n or \t.
 	edge = `(?:\b|\\[nt]|_)`
 
+	keyLabel     = ` [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----`
 	passwordName = `(?:password|passwd|passphrase|_pass)`
 	secretName   = `(?:token|token[-_]?secret|(?:client|agent|cluster)[-_]?secret|secret[-_]?(?:access[-_]?)?key|api[-_]?key|account[-_]?key)`
 )
 
+var secretHints = []string{"token", "secret", "apikey", "api_key", "api-key", "accountkey", "account_key", "account-key"}
+
+// afterFlagInProse are words that follow a flag's name in an error message.
+var afterFlagInProse = []string{"flag", "is", "or", "and", "must", "option", "to", "with", "was", "string"}
+
 var kinds = []kind{
-	{ // A private key, whole or cut short, on many lines or on one.
+	{ // A private key, on many lines or on one.
 		hints:   []string{"private key"},
-		pattern: pattern(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?s:.*?)-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\+[nr])*[A-Za-z0-9+/=]{16,})+)`),
+		pattern: pattern(`-----BEGIN` + keyLabel + `((?:[^-]|-{1,4}[^-])+)-----END` + keyLabel),
+	},
+	{ // A private key that was cut short.
+		hints:   []string{"private key"},
+		pattern: pattern(`-----BEGIN` + keyLabel + `((?:(?:\s|\\+[nr])*[A-Za-z0-9+/=]{16,})+)`),
 	},
 	{ // The same in base64, as in a kubeconfig or a Secret: "-----BEGIN " and a private key's label.
 		hints:   []string{"ls0tls1crudjti"},
@@ -36,7 +47,7 @@ var kinds = []kind{
 	},
 	{ // A bootstrap token, whose id is public.
 		shape:   hasBootstrapToken,
-		pattern: pattern(`(?:^|[^A-Za-z0-9.]|\\[nt])[a-z0-9]{6}\.([a-z0-9]{16})\b`),
+		pattern: pattern(`(?:^|[^A-Za-z0-9]|\\[nt])[a-z0-9]{6}\.([a-z0-9]{16})\b`),
 	},
 	{ // A k3s or RKE2 token: the hash of the CA, then credentials.
 		hints:   []string{"k10"},
@@ -95,13 +106,23 @@ var kinds = []kind{
 		pattern: pattern(`(?im)` + passwordName + `[ \t]*[:=][ \t]*([^\s"'\\]+)[ \t]*(?:\r?$|\\+n)`),
 		accept:  isValue,
 	},
-	{
-		hints:   []string{"token", "secret", "key="},
-		pattern: pattern(`(?i)(?:` + secretName + `=` + quote + `?|(?:^|[\s"'])--[\w-]*` + secretName + argument + `)(?:[a-z0-9]{6}\.\[redacted\]|K10[0-9a-f]{16,}::)?` + `([^\s"'\\,;&<>(){}]*)`),
+	{ // A token that a person chose, in the environment or a flag.
+		hints:   secretHints,
+		pattern: pattern(`(?i)` + secretName + `=` + quote + `?` + value),
 		accept:  isToken,
 	},
 	{
-		hints:   []string{"token", "secret", "key", "pass"},
+		hints:   secretHints,
+		pattern: pattern(`(?i)--[\w-]*` + secretName + argument + value),
+		accept:  func(s string) bool { return isToken(s) && !slices.Contains(afterFlagInProse, s) },
+	},
+	{ // The same in a configuration file, where the name starts its line.
+		hints:   secretHints,
+		pattern: pattern(`(?im)(?:^|\]: |\\n)[ \t-]*[\w-]*` + secretName + `: +` + quote + `?` + value + quote + `?[ \t]*(?:\r?$|\\+n)`),
+		accept:  isToken,
+	},
+	{
+		hints:   append([]string{"pass"}, secretHints...),
 		pattern: pattern(`(?i)(?:` + secretName + `|` + passwordName + `)` + assign + value),
 		accept:  func(s string) bool { return isToken(s) && isRandom(s) },
 	},
@@ -117,10 +138,9 @@ func isValue(s string) bool {
 		!strings.HasPrefix(s, "/etc/") && !strings.HasPrefix(s, "/var/") && !strings.HasPrefix(s, "/run/")
 }
 
-// isToken also rejects a bootstrap token's id, and what an earlier kind has dealt with.
+// isToken also rejects a shell variable, and what an earlier kind has dealt with.
 func isToken(s string) bool {
-	const idLen = 6
-	return len(s) > idLen && isValue(s) && s[0] != '$' && !strings.Contains(s, mark)
+	return isValue(s) && s[0] != '$' && !strings.Contains(s, mark)
 }
 
 // isRandom tells a generated string from a word of a sentence.

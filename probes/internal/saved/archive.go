@@ -36,7 +36,9 @@ func (a *archive) finish(err error) []*file {
 	folder := slices.Clone(a.path)
 	last := len(folder) - 1
 	folder[last] = trimArchiveSuffix(folder[last])
-	if wrapper := stripWrappers(a.files); wrapper != "" && !isGeneric(wrapper) {
+	// Archives of several nodes may all hold the same top folder, so that names
+	// only an archive which has no name of its own.
+	if wrapper := stripWrappers(a.files); wrapper != "" && (folder[last] == stdinName || isGeneric(folder[last])) {
 		folder[last] = wrapper
 	}
 	for _, f := range a.files {

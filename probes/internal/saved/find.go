@@ -42,8 +42,8 @@ func (f *finder) findRoot(ctx context.Context, path string, stdin io.Reader) (ro
 		if stdin == nil {
 			return root{}, errors.New("standard input is not available")
 		}
-		in := input{origin: "standard input", path: []string{"stdin"}, modified: time.Now()}
-		return fileRoot("stdin", f.inspect(ctx, in, stdin)), nil
+		in := input{origin: "standard input", path: []string{stdinName}, modified: time.Now()}
+		return fileRoot(stdinName, f.inspect(ctx, in, stdin)), nil
 	}
 	info, err := os.Stat(path)
 	if err != nil {

@@ -13,8 +13,8 @@ const headLen = 64 << 10
 
 // head is what the start of a file tells about all of it.
 type head struct {
-	date  time.Time // of the first line that gives a year
-	width int       // at which a terminal wrapped the lines, or 0
+	date time.Time // of the first line that gives a year
+	wrap wrapping
 }
 
 func readHead(start []byte) (h head) {
@@ -27,7 +27,7 @@ func readHead(start []byte) (h head) {
 			}
 		}
 	}
-	h.width = wrapWidth(lines)
+	h.wrap = findWrapping(lines)
 	return h
 }
 

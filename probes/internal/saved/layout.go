@@ -12,6 +12,8 @@ import (
 // localNode holds the files that were given outright, and standard input.
 const localNode = "local"
 
+const stdinName = "stdin"
+
 // root is what one path on the command line led to.
 type root struct {
 	given  string
@@ -46,7 +48,7 @@ func (r root) location() string {
 // label is the name of a folder's own node, or of a single log.
 func (r root) label() string {
 	location := r.location()
-	if r.folder && (location == "stdin" || location == "/" || isSystemLogs(location)) {
+	if r.folder && (location == stdinName || location == "/" || isSystemLogs(location)) {
 		return localNode
 	}
 	return location[strings.LastIndexByte(location, '/')+1:]
@@ -129,5 +131,5 @@ func stripWrappers(files []*file) (wrapper string) {
 	return wrapper
 }
 
-// isGeneric reports whether a folder's name says less than its archive's may.
-func isGeneric(folder string) bool { return folder == "log" || folder == "logs" || folder == "tmp" }
+// isGeneric reports whether an archive's name says nothing of the node.
+func isGeneric(name string) bool { return name == "log" || name == "logs" }

@@ -90,14 +90,22 @@ func (f *file) deliver(ctx context.Context, nodeDate time.Time, each func(Log, i
 	date := cmp.Or(f.head.date, nodeDate)
 	log := Log{Node: f.node, Name: f.name, Program: f.program, Near: cmp.Or(date, f.modified)}
 	return each(log, func(yield func(logs.Line) bool) {
-		p := logs.NewParser(log.Program, log.Near)
-		if !date.IsZero() {
-			p.Around(date) // unlike a modification time, a first line has its log after it
-		}
-		if err := f.parse(ctx, p, yield); err != nil && !errors.Is(err, errStopped) {
+		if err := f.parse(ctx, f.newParser(date), yield); err != nil && !errors.Is(err, errStopped) {
 			f.problem = err
 		}
 	})
+}
+
+// newParser places lines without a year around date, but not after the file was saved.
+func (f *file) newParser(date time.Time) *logs.Parser {
+	if date.After(f.modified) {
+		return logs.NewParser(f.program, date)
+	}
+	p := logs.NewParser(f.program, f.modified)
+	if !date.IsZero() && date.AddDate(0, 5, 0).Before(f.modified) {
+		p.Around(date)
+	}
+	return p
 }
 
 func (f *file) parse(ctx context.Context, p *logs.Parser, yield func(logs.Line) bool) error {
@@ -106,7 +114,7 @@ func (f *file) parse(ctx context.Context, p *logs.Parser, yield func(logs.Line) 
 		return err
 	}
 	defer r.Close()
-	err = splitWrapped(contextReader(ctx, r), f.head.width, func(raw []byte) error {
+	err = f.head.wrap.split(contextReader(ctx, r), func(raw []byte) error {
 		if line, ok := p.Parse(raw); ok && !yield(line) {
 			return errStopped
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
@@ -13,39 +14,64 @@ import (
 // The range of widths that a terminal is likely to have.
 const minWidth, maxWidth = 60, 400
 
-// wrapWidth returns the width at which a terminal plainly wrapped lines, or 0:
-// no line is wider, and those that fill it are followed by their remainders.
-// Lines that a pager cut also fill it, but a new record follows each.
-func wrapWidth(lines [][]byte) int {
-	width := 0
-	for _, line := range lines {
-		width = max(width, utf8.RuneCount(line))
+var usualWidths = []int{80, 100, 120, 132}
+
+// wrapping is how a terminal broke lines into rows. The zero value is not at all.
+type wrapping struct {
+	width   int
+	trimmed bool // the copy lost the spaces at the ends of rows
+}
+
+// findWrapping looks for plain signs of wrapping: no row is wider than some
+// width, and those that fill it are followed by their remainders. Lines that a
+// pager cut also fill it, but a new record follows each.
+func findWrapping(rows [][]byte) wrapping {
+	w := wrapping{trimmed: true}
+	for _, row := range rows {
+		w.width = max(w.width, utf8.RuneCount(row))
+		w.trimmed = w.trimmed && !bytes.HasSuffix(row, []byte(" "))
 	}
-	if width < minWidth || width > maxWidth {
-		return 0
+	if w.width < minWidth || w.width > maxWidth {
+		return wrapping{}
 	}
 	var full, marked, joins, ends int
-	for i, line := range lines {
-		if !fills(line, width) {
+	inside := false // the row continues the one before it
+	headed := false // some wrapped line is a log record, or is three rows long
+	for i, row := range rows {
+		if !fills(row, w.width) {
+			inside = false
 			continue
 		}
 		full++
-		if bytes.HasSuffix(line, []byte(">")) {
+		if bytes.HasSuffix(row, []byte(">")) {
 			marked++
 		}
-		if i+1 < len(lines) && continues(line, lines[i+1]) {
+		joined := i+1 < len(rows) && continues(row, rows[i+1]) && !startsSentence(row, rows[i+1])
+		if joined {
 			joins++
-			if !fills(lines[i+1], width) {
+			headed = headed || inside || logs.HasHeader(row)
+			if !fills(rows[i+1], w.width) {
 				ends++
 			}
 		}
+		inside = joined
 	}
-	// Every file has a longest line, so a single one counts only at a usual width.
-	enough := joins >= 2 || joins == 1 && slices.Contains([]int{80, 100, 120, 132}, width)
+	// Every file has a longest line, so an unusual width needs more proof.
+	enough := slices.Contains(usualWidths, w.width) || joins >= 2 && headed
 	if enough && ends > 0 && joins*2 > full && marked*2 < full {
-		return width
+		return w
 	}
-	return 0
+	return wrapping{}
+}
+
+// startsSentence reports whether next looks more like a line of its own than the rest of row.
+func startsSentence(row, next []byte) bool {
+	if bytes.HasPrefix(next, []byte("  ")) || next[0] == '\t' {
+		return true
+	}
+	first, _, _ := bytes.Cut(next, []byte(" "))
+	capital := len(first) > 1 && unicode.IsUpper(rune(first[0])) && unicode.IsLower(rune(first[1]))
+	return capital && !bytes.ContainsAny(row[len(row)-1:], ` "`)
 }
 
 // fills reports whether line reaches the edge, with tabs as one column or as drawn.
@@ -72,9 +98,9 @@ func continues(line, next []byte) bool {
 	return !logs.HasHeader(next)
 }
 
-// splitWrapped is logs.Split for text that was wrapped at width, if that is not 0.
-func splitWrapped(r io.Reader, width int, each func(raw []byte) error) error {
-	if width == 0 {
+// split is logs.Split, with wrapped lines joined again.
+func (w wrapping) split(r io.Reader, each func(raw []byte) error) error {
+	if w.width == 0 {
 		return logs.Split(r, each)
 	}
 	var open []byte // a line whose last row filled the width
@@ -87,7 +113,11 @@ func splitWrapped(r io.Reader, width int, each func(raw []byte) error) error {
 			}
 		}
 		open = append(open, row...)
-		if fills(row, width) {
+		switch {
+		case fills(row, w.width):
+			return nil
+		case w.trimmed && fills(row, w.width-1):
+			open = append(open, ' ')
 			return nil
 		}
 		line := open
