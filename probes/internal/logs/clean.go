@@ -34,12 +34,12 @@ func Clean(s string) string {
 			return b.String()
 		}
 		r, n := utf8.DecodeRuneInString(s)
-		switch {
-		case r == utf8.RuneError:
+		switch r {
+		case utf8.RuneError:
 			b.WriteRune(r)
-		case r == '\t' || r == '\n' || r == '\u2028' || r == '\u2029':
+		case '\t', '\n', '\u2028', '\u2029':
 			b.WriteByte(' ')
-		case r == esc:
+		case esc:
 			n += escapeLen(s[n:])
 		default:
 			n += argumentLen(r, s[n:])

@@ -75,7 +75,7 @@ func (h *header) skipLabel() {
 		h.rest = line[i:]
 		return h.peel()
 	}
-	for i := 0; i < len(label); i++ {
+	for i := range len(label) {
 		if c := label[i]; (c == ':' || c == '-' && i > 0 && skipDigits(label, 0) == i) && try(i+1) {
 			return
 		}

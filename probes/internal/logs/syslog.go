@@ -83,7 +83,14 @@ func skipStructuredData(s string) string {
 	for at(s, 0) == '[' {
 		i := 1
 		for ; i < len(s) && s[i] != ']'; i++ {
-			i += max(quotedLen(s[i:])-1, 0)
+			if s[i] != '"' {
+				continue
+			}
+			n := quotedLen(s[i:])
+			if n == 0 {
+				return s
+			}
+			i += n - 1
 		}
 		if i == len(s) {
 			break

@@ -108,8 +108,8 @@ func steadyPrefix(s string, i, end int, afterBlank bool) int {
 func only(w, alphabet string) bool { return strings.Trim(w, alphabet) == "" }
 
 func isCalendarWord(w string) bool {
-	return len(w) == 3 && isUpper(w[0]) &&
-		strings.Contains("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun", w)
+	const names = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun"
+	return len(w) == 3 && isUpper(w[0]) && strings.Contains(names, w)
 }
 
 func isDateNext(s string) bool {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -51,10 +52,7 @@ var secrets = []string{
 func TestSecretsAreHidden(t *testing.T) {
 	for _, c := range secrets {
 		in := strings.NewReplacer("«", "", "»", "").Replace(c)
-		want := c
-		for strings.Contains(want, "«") {
-			want = want[:strings.Index(want, "«")] + mark + want[strings.Index(want, "»")+len("»"):]
-		}
+		want := regexp.MustCompile(`«[^»]*»`).ReplaceAllString(c, mark)
 		if got := Text(in); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}

@@ -36,9 +36,9 @@ func (a *archive) finish(err error) []*file {
 	folder := slices.Clone(a.path)
 	last := len(folder) - 1
 	folder[last] = trimArchiveSuffix(folder[last])
-	// Archives of several nodes may all hold the same top folder, so that names
-	// only an archive which has no name of its own.
-	if wrapper := stripWrappers(a.files); wrapper != "" && (folder[last] == stdinName || isGeneric(folder[last])) {
+	// Side by side in a folder, the archives of several nodes may all hold the
+	// same top folder, so there they keep their own names.
+	if wrapper := stripWrappers(a.files); a.given && !isGeneric(wrapper) {
 		folder[last] = wrapper
 	}
 	for _, f := range a.files {

@@ -24,6 +24,7 @@ type input struct {
 	origin   string
 	path     []string
 	modified time.Time
+	given    bool              // named on the command line, not found in a folder or archive
 	disk     *io.SectionReader // set when origin is a file that can be opened again
 	depth    int               // layers around it
 	expanded *budget           // shared by all that came out of one file

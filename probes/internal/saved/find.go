@@ -42,7 +42,7 @@ func (f *finder) findRoot(ctx context.Context, path string, stdin io.Reader) (ro
 		if stdin == nil {
 			return root{}, errors.New("standard input is not available")
 		}
-		in := input{origin: "standard input", path: []string{stdinName}, modified: time.Now()}
+		in := input{origin: "standard input", path: []string{stdinName}, modified: time.Now(), given: true}
 		return fileRoot(stdinName, f.inspect(ctx, in, stdin)), nil
 	}
 	info, err := os.Stat(path)
@@ -56,7 +56,8 @@ func (f *finder) findRoot(ctx context.Context, path string, stdin io.Reader) (ro
 		return root{}, nil
 	}
 	// A pipe that is named outright is wanted: `kbtui analyze <(journalctl)`.
-	return fileRoot(path, f.inspectFile(ctx, path, []string{filepath.Base(path)}, info)), nil
+	in := input{origin: path, path: []string{filepath.Base(path)}, given: true}
+	return fileRoot(path, f.inspectFile(ctx, in, info)), nil
 }
 
 func (f *finder) firstVisit(path string) bool {
@@ -93,7 +94,7 @@ func (f *finder) walk(ctx context.Context, dir string) []*file {
 			files = append(files, in.failed(err))
 		case !f.firstVisit(path):
 		case info.Mode().IsRegular():
-			files = append(files, f.inspectFile(ctx, path, below, info)...)
+			files = append(files, f.inspectFile(ctx, in, info)...)
 		case !info.IsDir():
 			files = append(files, in.failed(errors.New("a pipe, socket or device, not a file")))
 		default:
@@ -149,9 +150,9 @@ func (f *finder) countEntry() error {
 	return nil
 }
 
-func (f *finder) inspectFile(ctx context.Context, path string, below []string, info fs.FileInfo) []*file {
-	in := input{origin: path, path: below, modified: info.ModTime()}
-	r, err := os.Open(path)
+func (f *finder) inspectFile(ctx context.Context, in input, info fs.FileInfo) []*file {
+	in.modified = info.ModTime()
+	r, err := os.Open(in.origin)
 	if err != nil {
 		return []*file{in.failed(err)}
 	}

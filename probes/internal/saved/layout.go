@@ -131,5 +131,5 @@ func stripWrappers(files []*file) (wrapper string) {
 	return wrapper
 }
 
-// isGeneric reports whether an archive's name says nothing of the node.
-func isGeneric(name string) bool { return name == "log" || name == "logs" }
+// isGeneric reports whether a folder's name says nothing of the node.
+func isGeneric(name string) bool { return name == "" || name == "log" || name == "logs" }

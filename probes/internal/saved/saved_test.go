@@ -137,6 +137,7 @@ func TestLayouts(t *testing.T) {
 		{"zip", tree{"f": nodes.zip(t)}, "f", both},
 		{"wrapped in folders", tree{"f": tree{"tmp/x/cp1/a.log": "1", "tmp/x/cp2/x/b.log": "2"}.tar(t)}, "f", both},
 		{"a node's archive", tree{"cp1.tgz": gz(t, tree{"./var/log/a": "1"}.tar(t))}, "cp1.tgz", []string{"cp1 var/log/a: 1"}},
+		{"one node in an archive", tree{"f": tree{"./cp1/a": "1"}.tar(t)}, "f", []string{"cp1 a: 1"}},
 		{"an archive a node", tree{"cp1.zip": tree{"out/a.log": "1"}.zip(t), "cp2.tar.zst": zst(t, tree{"out/x/b.log": "2", "out/e": ""}.tar(t))}, ".", both},
 		{"archives in an archive", tree{"f": tree{"cp1.zip": tree{"a.log": "1"}.zip(t), "cp2/x/b.log": gz(t, "2")}.tar(t)}, "f", both},
 	} {
