@@ -1,0 +1,162 @@
+package machine
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/crypto/ssh"
+
+	"github.com/kbtui/kbtui/ui/internal/demo/shell"
+)
+
+type sshd struct {
+	noForwarding, noSudo atomic.Bool
+	// connections holds the open net.Conns as keys.
+	connections sync.Map
+}
+
+// ForbidForwarding is AllowTcpForwarding no, from now on.
+func (m *Machine) ForbidForwarding() { m.sshd.noForwarding.Store(true) }
+
+// RevokeSudo makes sudo ask for a password, from now on.
+func (m *Machine) RevokeSudo() { m.sshd.noSudo.Store(true) }
+
+// DropConnections cuts every SSH connection. New ones are accepted.
+func (m *Machine) DropConnections() {
+	for conn := range m.sshd.connections.Range {
+		conn.(net.Conn).Close()
+	}
+}
+
+// ServeSSH serves one connection, and returns when it or ctx has ended and its shells are gone.
+func (m *Machine) ServeSSH(ctx context.Context, conn net.Conn, config *ssh.ServerConfig) {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	context.AfterFunc(ctx, func() { conn.Close() })
+	m.sshd.connections.Store(conn, nil)
+	defer m.sshd.connections.Delete(conn)
+
+	_, channels, requests, err := ssh.NewServerConn(conn, config)
+	if err != nil {
+		return
+	}
+	workers.Go(func() { ssh.DiscardRequests(requests) })
+	for channel := range channels {
+		switch channel.ChannelType() {
+		case "session":
+			workers.Go(func() { m.session(ctx, channel) })
+		case "direct-tcpip":
+			workers.Go(func() { m.forward(ctx, channel) })
+		default:
+			_ = channel.Reject(ssh.UnknownChannelType, "unknown channel type")
+		}
+	}
+}
+
+func (m *Machine) session(ctx context.Context, offer ssh.NewChannel) {
+	channel, requests, err := offer.Accept()
+	if err != nil {
+		return
+	}
+	var process sync.WaitGroup
+	defer process.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	started := false
+	for request := range requests {
+		var exec struct{ Command string }
+		ok := !started && request.Type == "exec" && ssh.Unmarshal(request.Payload, &exec) == nil
+		_ = request.Reply(ok, nil) // a failure ends the requests
+		if ok {
+			started = true
+			process.Go(func() { m.execute(ctx, exec.Command, channel) })
+		}
+	}
+}
+
+// execute runs a command and closes the channel.
+func (m *Machine) execute(ctx context.Context, command string, channel ssh.Channel) {
+	// A read of the channel ends only when it closes, and that has to wait for the exit status.
+	stdin, feed := io.Pipe()
+	var feeder sync.WaitGroup
+	feeder.Go(func() {
+		_, _ = io.Copy(feed, channel)
+		feed.Close()
+	})
+	defer feeder.Wait()
+	defer channel.Close()
+	defer stdin.Close()
+
+	command, sudo := strings.CutPrefix(strings.TrimPrefix(command, "env LC_ALL=C "), "sudo -n ")
+	stdout, stderr := &serialWriter{to: channel}, &serialWriter{to: channel.Stderr()}
+	status := 1
+	switch {
+	case sudo && m.sshd.noSudo.Load():
+		fmt.Fprintln(stderr, "sudo: a password is required")
+	case command != "sh":
+		fmt.Fprintln(stderr, "a simulated node runs only sh, with commands on its input")
+	default:
+		status = shell.Shell{FS: m.FS, Root: sudo, Programs: m.program}.Run(ctx, stdin, stdout, stderr)
+	}
+	_, _ = channel.SendRequest("exit-status", false, ssh.Marshal(struct{ Status uint32 }{uint32(status)}))
+}
+
+// serialWriter lets a shell's jobs share a channel, which takes one write at a time.
+type serialWriter struct {
+	mu sync.Mutex
+	to io.Writer
+}
+
+func (w *serialWriter) Write(data []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.to.Write(data)
+}
+
+func (m *Machine) forward(ctx context.Context, offer ssh.NewChannel) {
+	var target struct {
+		Host       string
+		Port       uint32
+		Origin     string
+		OriginPort uint32
+	}
+	if m.sshd.noForwarding.Load() || ssh.Unmarshal(offer.ExtraData(), &target) != nil {
+		_ = offer.Reject(ssh.Prohibited, "open failed")
+		return
+	}
+	conn, err := m.network.Dial(ctx, net.JoinHostPort(target.Host, fmt.Sprint(target.Port)))
+	if err != nil {
+		_ = offer.Reject(ssh.ConnectionFailed, err.Error())
+		return
+	}
+	defer conn.Close()
+	channel, requests, err := offer.Accept()
+	if err != nil {
+		return
+	}
+	var discarder sync.WaitGroup
+	discarder.Go(func() { ssh.DiscardRequests(requests) })
+	Splice(channel, conn)
+	discarder.Wait()
+}
+
+// Splice copies both ways until either side ends, and closes both.
+func Splice(a, b io.ReadWriteCloser) {
+	pump := func(to, from io.ReadWriteCloser) {
+		_, _ = io.Copy(to, from) // any failure is the end of the connection
+		to.Close()
+		from.Close()
+	}
+	var back sync.WaitGroup
+	back.Go(func() { pump(a, b) })
+	pump(b, a)
+	back.Wait()
+}

@@ -1,0 +1,68 @@
+package demo
+
+import (
+	"io/fs"
+	"path"
+
+	"github.com/kbtui/kbtui/ui/internal/demo/machine"
+)
+
+// Node lets a test look at a simulated machine and disturb it, behind kbtui's back.
+type Node struct{ machine *machine.Machine }
+
+// Node returns one of the Hosts, or "gateway", whose files set the site's load
+// balancer, DNS and firewall. It returns nil for any other name.
+func (c *Cluster) Node(name string) *Node {
+	for _, host := range c.world.Hosts() {
+		if host.Name == name {
+			return &Node{host.Machine}
+		}
+	}
+	return nil
+}
+
+// Mutations lists the API's requests other than GET, as "METHOD /path?query".
+func (c *Cluster) Mutations() []string { return c.world.API.Mutations() }
+
+// ReadFile returns a file's content.
+func (n *Node) ReadFile(name string) (string, error) {
+	data, err := n.machine.FS.ReadFile(name)
+	return string(data), err
+}
+
+// WriteFile replaces a file's content, or creates it and the directories above it.
+func (n *Node) WriteFile(name, content string) error {
+	if err := n.machine.FS.MkdirAll(path.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return n.machine.FS.WriteFile(name, []byte(content), 0o644)
+}
+
+// Files describes every file, link and directory below dir, by path.
+func (n *Node) Files(dir string) map[string]fs.FileInfo {
+	files := map[string]fs.FileInfo{}
+	var walk func(dir string)
+	walk = func(dir string) {
+		entries, _ := n.machine.FS.ReadDir(dir) // a directory that is missing has no files
+		for _, entry := range entries {
+			name := path.Join(dir, entry.Name())
+			if files[name], _ = entry.Info(); entry.IsDir() {
+				walk(name)
+			}
+		}
+	}
+	walk(dir)
+	return files
+}
+
+// Log writes a line to the journal as a unit, such as "kubelet".
+func (n *Node) Log(unit, message string) { n.machine.Log(unit, message) }
+
+// DropConnections cuts every SSH connection. New ones are accepted.
+func (n *Node) DropConnections() { n.machine.DropConnections() }
+
+// ForbidForwarding makes sshd refuse to open connections from the node.
+func (n *Node) ForbidForwarding() { n.machine.ForbidForwarding() }
+
+// RevokeSudo makes sudo ask for a password. Shells that are root already stay so.
+func (n *Node) RevokeSudo() { n.machine.RevokeSudo() }
