@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -26,7 +27,7 @@ var (
 	errNotExist   = errno{"No such file or directory", fs.ErrNotExist}
 	errExist      = errno{"File exists", fs.ErrExist}
 	errPermission = errno{"Permission denied", fs.ErrPermission}
-	errNotDir     = errno{"Not a directory", fs.ErrNotExist}
+	errNotDir     = errno{"Not a directory", errors.Join(fs.ErrNotExist, syscall.ENOTDIR)} // globbing looks for the latter
 	errIsDir      = errno{"Is a directory", fs.ErrInvalid}
 	errNotEmpty   = errno{"Directory not empty", fs.ErrInvalid}
 	errLoop       = errno{"Too many levels of symbolic links", fs.ErrInvalid}

@@ -31,12 +31,12 @@ func NewCA(name string, from time.Time) Pair {
 }
 
 // Client issues a certificate, valid for a year, for a user in groups.
-func (ca Pair) Client(from time.Time, user string, groups ...string) Pair {
-	return sign(leaf(from, pkix.Name{CommonName: user, Organization: groups}, x509.ExtKeyUsageClientAuth), &ca)
+func (p Pair) Client(from time.Time, user string, groups ...string) Pair {
+	return sign(leaf(from, pkix.Name{CommonName: user, Organization: groups}, x509.ExtKeyUsageClientAuth), &p)
 }
 
 // Server issues a certificate, valid for a year, for host names and IP addresses.
-func (ca Pair) Server(from time.Time, name string, hosts ...string) Pair {
+func (p Pair) Server(from time.Time, name string, hosts ...string) Pair {
 	template := leaf(from, pkix.Name{CommonName: name}, x509.ExtKeyUsageServerAuth)
 	for _, host := range hosts {
 		if ip := net.ParseIP(host); ip != nil {
@@ -45,7 +45,7 @@ func (ca Pair) Server(from time.Time, name string, hosts ...string) Pair {
 			template.DNSNames = append(template.DNSNames, host)
 		}
 	}
-	return sign(template, &ca)
+	return sign(template, &p)
 }
 
 // TLS returns the pair as crypto/tls takes it.

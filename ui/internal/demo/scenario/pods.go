@@ -117,7 +117,7 @@ func (n *node) startDaemonSets() {
 func (n *node) startPod(p *pod) {
 	p.Namespace, p.uid, p.pid = "kube-system", hash(32, n.Name, p.Name, p.text), n.Spawn(p.Container)
 	n.pods[p.Container] = p
-	if scene := p.Container + "/start"; n.world.scenes.Lookup(scene) != nil {
+	if scene := "container/" + p.Container; n.world.scenes.Lookup(scene) != nil {
 		n.play(scene, nil)
 	}
 	switch p.Container {

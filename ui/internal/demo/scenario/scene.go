@@ -29,7 +29,7 @@ import (
 //	@api                is YAML documents, applied to the API
 //
 // In the journal and in a container's output, "E file.go:12] text" gets klog's full header.
-// Scenes are part of the program, so a mistake in one panics; a test plays them all.
+// Scenes are part of the program, so a mistake in one panics.
 
 // stage is what a scene can refer to.
 type stage struct {

@@ -30,18 +30,21 @@ func (s *session) vet(ctx context.Context, args []string) ([]string, error) {
 	}
 	switch name {
 	case "eval":
-		if err := checkScript(strings.Join(operands, " ")); err != nil {
+		script, err := prepare(strings.Join(operands, " "))
+		if err != nil {
 			return refuse(statusUsage, "Syntax error: "+err.Error())
 		}
+		return []string{"eval", script}, nil
 	case "trap":
 		// No signal is ever delivered, so only the EXIT trap is kept.
 		if len(operands) < 2 || !slices.Contains(operands[1:], "EXIT") && !slices.Contains(operands[1:], "0") {
 			return []string{":"}, nil
 		}
-		if err := checkScript(operands[0]); err != nil {
+		script, err := prepare(operands[0])
+		if err != nil {
 			return refuse(statusUsage, "Syntax error: "+err.Error())
 		}
-		return []string{"trap", operands[0], "EXIT"}, nil
+		return []string{"trap", script, "EXIT"}, nil
 	case "test", "[":
 		if i := slices.IndexFunc(operands, asksHostUser); i >= 0 {
 			return refuse(statusUsage, operands[i]+": unexpected operator")
@@ -92,21 +95,41 @@ func (s *session) locate(name string) []string {
 	return []string{"eval", fmt.Sprintf("(exit %d)", statusNotFound)}
 }
 
-// checkScript holds text that the interpreter will parse as bash to POSIX.
-func checkScript(script string) error {
+// prepare readies text that the interpreter will parse itself, as bash: it has to be POSIX.
+func prepare(script string) (string, error) {
 	if _, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), ""); err != nil {
-		return err
+		return "", err
 	}
 	parsed, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil {
-		return err
+		return "", err
 	}
 	for node := range syntax.Preorder(parsed) {
 		if _, ok := node.(*syntax.TestClause); ok {
-			return errors.New("[[ is a bash feature")
+			return "", errors.New("[[ is a bash feature")
 		}
 	}
-	return nil
+	mendLoops(parsed)
+	var mended strings.Builder
+	err = syntax.NewPrinter().Print(&mended, parsed)
+	return mended.String(), err
+}
+
+// mendLoops works around the interpreter, whose for loop goes on assigning its
+// variable after a return. The assignment moves into the body, which is skipped.
+func mendLoops(root syntax.Node) {
+	const item = "__item"
+	for node := range syntax.Preorder(root) {
+		loop, ok := node.(*syntax.ForClause)
+		if !ok {
+			continue
+		}
+		if words, ok := loop.Loop.(*syntax.WordIter); ok {
+			value := &syntax.Word{Parts: []syntax.WordPart{&syntax.ParamExp{Param: &syntax.Lit{Value: item}}}}
+			assignment := &syntax.Stmt{Position: loop.DoPos, Cmd: &syntax.CallExpr{Assigns: []*syntax.Assign{{Name: words.Name, Value: value}}}}
+			words.Name, loop.Do = &syntax.Lit{Value: item}, slices.Insert(loop.Do, 0, assignment)
+		}
+	}
 }
 
 // environment has a value for all that the interpreter would otherwise ask the host.

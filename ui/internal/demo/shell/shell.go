@@ -91,6 +91,7 @@ func interpret(ctx context.Context, runner *interp.Runner, input io.Reader) (las
 			continue
 		}
 		for _, statement := range line {
+			mendLoops(statement)
 			if last = runner.Run(ctx, statement); runner.Exited() {
 				return last
 			}

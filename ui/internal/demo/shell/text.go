@@ -84,7 +84,7 @@ func fromBasic(pattern string) string {
 		switch {
 		case len(token) == 1:
 			return `\` + token
-		case token[0] == '\\' && strings.Contains("(){}|+?", token[1:]):
+		case token[0] == '\\' && strings.ContainsAny(token[1:], "(){}|+?"):
 			return token[1:]
 		}
 		return token
