@@ -2,7 +2,11 @@
 // is enforced here, whatever the caller shows or asks.
 package fix
 
-import "time"
+import (
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
 
 // Plan is a fix, frozen for one node: applying it does what it shows, or nothing.
 type Plan struct {
@@ -15,6 +19,19 @@ type Plan struct {
 	Verify []string
 	// FollowUp is what the operator still owes once the fix has worked. It may hold several lines.
 	FollowUp string
+
+	// What Apply acts on is out of a caller's reach.
+	frozen *frozen
+}
+
+// frozen is what a plan was made from, and what it will do.
+type frozen struct {
+	rule *rules.Rule
+	fix  *rules.Fix
+	node string
+	// machine identifies the machine that the plan was made on.
+	machine string
+	edits   []edit
 }
 
 // Step is one change.

@@ -1,0 +1,155 @@
+# Facts about the machine itself.
+version: 1
+facts:
+  - id: node.hostname
+    about: the host name
+    type: text
+    script: uname -n
+  - id: node.kernel
+    about: the kernel release
+    type: text
+    script: uname -r
+  - id: node.os
+    about: /etc/os-release
+    type: pairs
+    files: [/etc/os-release, /usr/lib/os-release]
+  - id: node.machineID
+    about: the machine id
+    type: text
+    files: [/etc/machine-id]
+  - id: node.bootID
+    about: the id of this boot
+    type: text
+    files: [/proc/sys/kernel/random/boot_id]
+  - id: node.uptime
+    about: seconds since boot
+    type: number
+    files: [/proc/uptime]
+  - id: node.clockOffset
+    about: seconds that the node's clock is ahead of this machine's
+    type: clock
+    script: date +%s
+  - id: node.dmi
+    about: the firmware's vendor, product and asset tag
+    type: pairs
+    files: [/sys/class/dmi/id]
+    script: |
+      for k in sys_vendor product_name chassis_vendor chassis_asset_tag; do
+        if [ -r "$f/$k" ]; then echo "$k=$(cat "$f/$k")"; fi
+      done
+  - id: node.hypervisor
+    about: the hypervisor or container manager, or "none"
+    type: text
+    slow: true
+    script: need systemd-detect-virt; some systemd-detect-virt
+  - id: node.cloud
+    about: the cloud or platform, from local files only
+    type: text
+    first:
+      # Hyper-V has Azure's vendor; only Azure has this asset tag.
+      - "node.dmi.chassis_asset_tag == '7783-7084-3265-9085-8269-3286-77' ? 'azure' : ''"
+      - "node.dmi.chassis_asset_tag == 'ibmcloud' || node.dmi.chassis_vendor.startsWith('IBM:Cloud') ? 'ibm' : ''"
+      - "node.cloudID in ['none', 'unknown'] ? '' : node.cloudID"
+      - "node.dmi.sys_vendor == 'Amazon EC2' ? 'aws' : node.dmi.sys_vendor == 'Google' ? 'gce' : ''"
+      - "node.dmi.sys_vendor.startsWith('VMware') ? 'vmware' : ''"
+  - id: node.cpus
+    about: the number of processors
+    type: number
+    script: grep -c '^processor' /proc/cpuinfo
+  - id: node.memory
+    about: kilobytes of memory, by their name in /proc/meminfo
+    type: numbers
+    script: grep -E '^(MemTotal|MemAvailable):' /proc/meminfo
+  - id: node.swaps
+    about: the active swap areas, as in /proc/swaps
+    type: lines
+    files: [/proc/swaps]
+    script: tail -n +2 "$f"
+  - id: node.sysctls
+    about: the kernel settings that Kubernetes cares about, by path below /proc/sys
+    type: numbers
+    script: |
+      for k in net/ipv4/ip_forward net/ipv6/conf/all/forwarding net/bridge/bridge-nf-call-iptables \
+        net/bridge/bridge-nf-call-ip6tables fs/inotify/max_user_instances fs/inotify/max_user_watches \
+        vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops \
+        kernel/keys/root_maxkeys kernel/keys/root_maxbytes; do
+        if [ -r "/proc/sys/$k" ]; then echo "$k=$(cat "/proc/sys/$k")"; fi
+      done
+  - id: node.modules
+    about: the kernel modules that are loaded, and some that are built in
+    type: lines
+    files: [/sys/module]
+    script: ls "$f"
+  - id: node.cgroupVersion
+    about: the cgroup version, 1 or 2
+    type: number
+    files: [/sys/fs/cgroup]
+    script: if [ -e "$f/cgroup.controllers" ]; then echo 2; else echo 1; fi
+  - id: node.cgroupControllers
+    about: the cgroup controllers that are on
+    type: lines
+    files: [/sys/fs/cgroup/cgroup.controllers, /proc/cgroups]
+    script: |
+      case $f in
+      /proc/*) while read -r name _ _ on; do if [ "$on" = 1 ]; then echo "$name"; fi; done <"$f" ;;
+      *) tr ' ' '\n' <"$f" ;;
+      esac
+  - id: node.disks
+    about: space and inodes where Kubernetes writes
+    type: disks
+    script: |
+      for d in / /var/log /var/lib/kubelet /var/lib/containerd /var/lib/docker /var/lib/etcd /var/lib/rancher; do
+        if [ -d "$d" ]; then limit stat -f -c '%S %b %a %c %d %n' "$d" || exit; fi
+      done
+  - id: node.addresses
+    about: the IP addresses, as in ip addr
+    type: addresses
+    script: ip -o addr show
+  - id: node.interfaces
+    about: the names of the network interfaces
+    type: lines
+    files: [/sys/class/net]
+    script: ls "$f"
+  - id: node.listening
+    about: the TCP ports that are listened on
+    type: ports
+    script: some grep -hs ':0000 0A ' /proc/net/tcp /proc/net/tcp6 || [ -r /proc/net/tcp ]
+  - id: node.nameservers
+    about: the name servers in /etc/resolv.conf
+    type: lines
+    files: [/etc/resolv.conf]
+    script: sed -n 's/^nameserver[[:space:]]*//p' "$f"
+  - id: node.proxy
+    about: the proxy settings in /etc/environment
+    type: pairs
+    files: [/etc/environment]
+    script: some grep -iE '^(export +)?(https?|no|all)_proxy=' "$f"
+  - id: node.units
+    about: the state of the systemd units that matter, by name
+    type: units
+    script: |
+      need systemctl
+      limit systemctl show -p Id -p LoadState -p ActiveState -p SubState -p UnitFileState -p Result -p NRestarts \
+        kubelet containerd crio docker cri-docker etcd k3s k3s-agent rke2-server rke2-agent \
+        cloud-final bootstrap systemd-resolved systemd-timesyncd chronyd chrony ntpd firewalld
+  - id: node.processes
+    about: the oldest running process of each program that matters, by name
+    type: processes
+    script: |
+      cat /proc/uptime
+      # A process may end between the listing and the reading.
+      grep -hsE '^[0-9]+ [(](kube(adm|let|-apiserver|-controller|-scheduler|-proxy|-vip)|etcd|containerd|crio|dockerd|k3s|rke2|cloud-init)[^ ]*[)] [^Z]' /proc/[0-9]*/stat
+      true
+  - id: node.files
+    about: seconds since each telling file was last written; one that is missing is not listed
+    type: ages
+    script: |
+      date +%s
+      for f in /etc/kubernetes/*.conf /etc/kubernetes/bootstrap-kubeconfig /etc/kubernetes/manifests/* \
+        /etc/kubernetes/pki/ca.crt /etc/kubernetes/pki/ca.key /var/lib/kubelet/config.yaml \
+        /var/lib/kubelet/bootstrap-kubeconfig /var/lib/kubelet/pki/kubelet-client-current.pem \
+        /etc/cni/net.d/*.conf* /etc/cni/net.d/*.json /var/lib/rancher/*/agent/etc/cni/net.d/*.conf* \
+        /var/lib/cloud/instance/boot-finished /etc/bootstrap-complete /run/systemd/resolve/resolv.conf; do
+        if [ -e "$f" ]; then set -- "$@" "$f"; fi
+      done
+      if [ $# != 0 ]; then stat -L -c '%Y %n' "$@"; fi

@@ -1,0 +1,162 @@
+# Facts that are worked out from others, so that each judgement is written once.
+version: 1
+facts:
+  - id: node.unchangedFor
+    about: seconds since the node booted or its Kubernetes files last changed
+    type: number
+    first:
+      - >-
+        (node.files.filter(f, f.startsWith('/etc/kubernetes/')).map(f, node.files[f]) + [node.uptime]).sort()[0]
+  # A balancer needs some health checks to find a new API server, and a kubelet some seconds to get its
+  # certificate. While kubeadm is still at work it may be waiting for something slow.
+  - id: node.settled
+    about: whether the node has had the time to start
+    type: bool
+    first:
+      - >-
+        node.uptime > 90 && node.unchangedFor > (node.kubeadmRunning ? 120 : 15) &&
+        (!('kube-apiserver' in node.processes) || node.processes['kube-apiserver'].age > 25) &&
+        (node.configured || cluster.age > 45)
+  - id: node.working
+    about: whether the node is a working member of its cluster
+    type: bool
+    first:
+      - node.ready
+      - present(node.kubeletClientCert) && 'kubelet' in node.processes && node.endpointTrusted
+  - id: node.bootstrapping
+    about: whether the kubelet has yet to get its certificate
+    type: bool
+    first:
+      - "!present(node.apiServer) && !present(node.kubeletClientCert)"
+  - id: node.endpointTrusted
+    about: whether the endpoint answers with certificates that the node trusts
+    type: bool
+    first:
+      - node.endpoint.state == 'answers' && node.endpoint.certificates.all(c, c.signedBy(node.trust))
+  - id: node.foreignCertificates
+    about: the certificates that the endpoint serves and the cluster's CA did not sign
+    type: certificate-list
+    first:
+      - node.endpoint.certificates.filter(c, !c.signedBy(node.currentCA))
+  - id: node.servedPair
+    about: the endpoint's foreign certificate, and the API server's own where it answers
+    type: certificate-list
+    first:
+      - "[node.foreignCertificates[0], node.direct[0].certificates[0]]"
+      - "[node.foreignCertificates[0]]"
+  - id: node.currentCA
+    about: the CA that the cluster uses now
+    type: certificate
+    first:
+      - "present(node.apiServer) ? node.ca : cluster.ca"
+      - node.ca
+      - node.trust
+  - id: node.direct
+    about: the API servers that answer the node at their own address, with the cluster's certificate
+    type: paths
+    first:
+      - >-
+        (present(node.localAddress) ? [node.localAPI] : node.internalAPI)
+          .filter(p, p.state == 'answers' && p.certificates.all(c, c.signedBy(node.currentCA)))
+  - id: node.dialsDirectly
+    about: whether the kubelet reaches its endpoint without a proxy
+    type: bool
+    first:
+      - >-
+        !present(node.kubeletProxy) || !('https_proxy' in node.kubeletProxy) ||
+        host(node.endpointAddress) in node.kubeletProxy[?'no_proxy'].orValue('').split(',') ||
+        unknown('the kubelet has a proxy, which kbtui does not go through')
+  - id: node.tokenSecrets
+    about: the Secret of the node's bootstrap token, if the cluster has it
+    type: objects
+    first:
+      - cel.bind(name, 'bootstrap-token-' + node.tokenID, cluster.tokens.filter(t, t.metadata.name == name))
+  - id: node.tokenValid
+    about: whether the cluster has the node's bootstrap token, unexpired
+    type: bool
+    first:
+      - node.tokenID in cluster.validTokens
+  - id: node.tokenBindings
+    about: the ClusterRoles that are bound to the node's bootstrap token
+    type: lines
+    first:
+      - >-
+        cel.bind(names,
+          ['system:bootstrap:' + node.tokenID, 'system:bootstrappers'] +
+            string(base64.decode(node.tokenSecrets[0].data[?'auth-extra-groups'].orValue(''))).split(','),
+          cluster.bindings.filter(b, b.?subjects.orValue([]).exists(s, s.name in names)).map(b, string(b.roleRef.name)))
+
+  - id: cluster.age
+    about: seconds since the cluster was made
+    type: number
+    first:
+      - (now - timestamp(cluster.systemNamespace[0].metadata.creationTimestamp)).getSeconds()
+  - id: cluster.validTokens
+    about: the ids of the bootstrap tokens that have not expired
+    type: lines
+    first:
+      - >-
+        cluster.tokens
+          .filter(t, !t.?data.expiration.hasValue() || timestamp(string(base64.decode(t.data.expiration))) > now)
+          .map(t, t.metadata.name.replace('bootstrap-token-', ''))
+  - id: cluster.dnsImage
+    about: the image from which kubeadm reads the CoreDNS version
+    type: text
+    first:
+      - string(cluster.dns[0].spec.template.spec.containers[0].image)
+  - id: cluster.blockedAPIServers
+    about: the KKP API server pods whose etcd-running init container does not complete
+    type: objects
+    first:
+      - >-
+        cluster.kkpAPIServers.filter(p, p.metadata.namespace.startsWith('cluster-') &&
+          p.?status.initContainerStatuses.orValue([]).exists(s, s.name == 'etcd-running' && !s.ready))
+  - id: cluster.karpenterEnv
+    about: the environment of Karpenter's controller
+    type: objects
+    first:
+      - cluster.karpenterPods[0].spec.containers.map(c, c.?env.orValue([])).flatten()
+  - id: cluster.iksClusterFromEnv
+    about: whether Karpenter's controller is given IKS_CLUSTER_ID
+    type: bool
+    first:
+      - >-
+        cluster.karpenterEnv.exists(e, e.name == 'IKS_CLUSTER_ID' && (has(e.valueFrom) || e.?value.orValue('') != '')) ||
+        cluster.karpenterPods[0].spec.containers.exists(c, has(c.envFrom)) && unknown('the controller takes variables from elsewhere')
+  - id: cluster.iksClasses
+    about: the IBMNodeClasses that resize IKS worker pools instead of running a script
+    type: objects
+    first:
+      - >-
+        cluster.nodeClasses.filter(c, cel.bind(mode, c.spec.?bootstrapMode.orValue('auto'), mode == 'iks-api' ||
+          mode == 'auto' && (has(c.spec.iksClusterID) || size(cluster.karpenterPods) > 0 && cluster.iksClusterFromEnv)))
+  - id: cluster.bootstrapModes
+    about: the bootstrap mode in force for each IBMNodeClass
+    type: lines
+    first:
+      - >-
+        cluster.nodeClasses.map(c, cel.bind(mode, string(c.spec.?bootstrapMode.orValue('auto')),
+          c.metadata.name + ': ' + mode + (mode != 'auto' ? '' :
+            cluster.iksClasses.exists(k, k.metadata.name == c.metadata.name) ? ', so IKS' : ', so cloud-init')))
+  # Karpenter gives a machine fifteen minutes to register; a good one takes two or three.
+  - id: cluster.overdueClaims
+    about: the NodeClaims of an IBMNodeClass that have had no node for five minutes
+    type: objects
+    first:
+      - >-
+        cluster.unregisteredClaims.filter(c, c.?spec.nodeClassRef.kind.orValue('') == 'IBMNodeClass' &&
+          now - timestamp(c.metadata.creationTimestamp) > duration('5m'))
+  - id: cluster.nodeClassFaults
+    about: what keeps each IBMNodeClass from working
+    type: lines
+    first:
+      - >-
+        cluster.nodeClasses.map(c, cel.bind(script, !cluster.iksClasses.exists(k, k.metadata.name == c.metadata.name), [
+            c.spec.?bootstrapMode.orValue('auto') in ['auto', 'cloud-init', 'iks-api'] ? '' :
+              'bootstrapMode "' + c.spec.bootstrapMode + '" is not auto, cloud-init or iks-api',
+            !script || c.spec.?apiServerEndpoint.orValue('').matches('^https?://[a-zA-Z0-9.-]+:[0-9]+$') ? '' :
+              'apiServerEndpoint is missing, or is not https://HOST:PORT',
+            !script || c.spec.?image.orValue('') != '' || has(c.spec.imageSelector) ? '' : 'it has neither image nor imageSelector',
+            !script || c.spec.?userData.orValue('') == '' || c.spec.userData.matches('kubelet|kubeadm|k3s|rke2|(curl|wget) [^\\n]*[|] *(ba)?sh') ? '' :
+              'userData replaces the bootstrap script, and starts no kubelet'
+          ].filter(fault, fault != '').map(fault, string(c.metadata.name) + ': ' + fault))).flatten()

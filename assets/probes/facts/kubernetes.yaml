@@ -1,0 +1,205 @@
+# Facts about Kubernetes and the container runtime on a node.
+version: 1
+facts:
+  - id: node.kubeadmVersion
+    about: kubeadm's version
+    type: text
+    slow: true
+    script: need kubeadm; limit kubeadm version -o short
+  - id: node.kubeletVersion
+    about: the kubelet's version
+    type: text
+    slow: true
+    script: need kubelet; limit kubelet --version
+  - id: node.containerdVersion
+    about: containerd's version
+    type: text
+    slow: true
+    script: need containerd; limit containerd --version
+  - id: node.containerdConfig
+    about: containerd's configuration, without comments or credentials
+    type: text
+    files: [/etc/containerd/config.toml]
+    script: some grep -viE '^[[:space:]]*(#|$|"?(password|auth|identitytoken|authorization)"?[[:space:]]*=)' "$f"
+  - id: node.crioConfig
+    about: CRI-O's cgroup manager and pause image
+    type: pairs
+    files: [/etc/crio]
+    script: cat "$f"/crio.conf "$f"/crio.conf.d/* 2>/dev/null | some grep -E '^[[:space:]]*(cgroup_manager|pause_image) *='
+  - id: node.dockerCgroupDriver
+    about: the cgroup driver set in Docker's daemon.json
+    type: pairs
+    files: [/etc/docker/daemon.json]
+    script: some grep -oE 'native.cgroupdriver=[a-z]+' "$f"
+  - id: node.kubeletConfig
+    about: the kubelet's configuration file
+    type: yaml
+    files:
+      - /var/lib/kubelet/config.yaml
+      - /etc/kubernetes/kubelet-config.yaml
+      - /etc/kubernetes/kubelet/config.json
+      - /etc/kubernetes/kubelet/kubelet-config.json
+  - id: node.kubeletFlags
+    about: the flags in the kubelet's environment files
+    type: flags
+    script: cat /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet /etc/kubernetes/kubelet.env 2>/dev/null | some grep -v '^[[:space:]]*#'
+  - id: node.kubeletProxy
+    about: the proxy settings that the kubelet is given, with names in lower case
+    type: environment
+    script: |
+      need systemctl
+      { limit systemctl show -p Environment kubelet k3s k3s-agent rke2-server rke2-agent
+        limit systemctl show-environment
+        cat /etc/default/kubelet /etc/sysconfig/kubelet /etc/default/rke2-* /etc/systemd/system/k3s*.service.env 2>/dev/null
+      } | grep -v '^#' | some grep -oiE '(https|no)_proxy="?[^" ]+'
+  - id: node.containerdProxy
+    about: the proxy settings that containerd is given, with names in lower case
+    type: environment
+    script: need systemctl; limit systemctl show -p Environment containerd | some grep -oiE '(https|no)_proxy=[^" ]+'
+
+  - id: node.apiServer
+    about: the API server's static pod
+    type: manifest
+    files: [/etc/kubernetes/manifests/kube-apiserver.yaml, /var/lib/rancher/rke2/agent/pod-manifests/kube-apiserver.yaml]
+  - id: node.etcd
+    about: etcd's static pod
+    type: manifest
+    files: [/etc/kubernetes/manifests/etcd.yaml]
+  - id: node.kubeVipFile
+    about: the path of kube-vip's static pod manifest
+    type: text
+    files: &kubeVip [/etc/kubernetes/manifests/kube-vip.y*ml, /etc/kubernetes/manifests/*vip*.y*ml]
+    script: echo "$f"
+  - id: node.kubeVip
+    about: kube-vip's static pod
+    type: manifest
+    files: *kubeVip
+  - id: node.vip
+    about: the address that kube-vip is to hold
+    type: text
+    first: [node.kubeVip.env.address, node.kubeVip.env.vip_address]
+
+  - id: node.ca
+    about: the cluster CA's certificate
+    type: certificate
+    files:
+      - /etc/kubernetes/pki/ca.crt
+      - /etc/kubernetes/ssl/ca.crt
+      - /var/lib/rancher/*/agent/server-ca.crt
+    script: certificates "$f"
+  - id: node.kubeletClientCert
+    about: the kubelet's client certificate
+    type: certificate
+    files: [/var/lib/kubelet/pki/kubelet-client-current.pem]
+    script: certificates "$f"
+  - id: node.certificates
+    about: the control plane's certificates, by path
+    type: certificates
+    script: |
+      for f in /etc/kubernetes/pki/*.crt /etc/kubernetes/pki/etcd/*.crt; do
+        if [ -e "$f" ]; then echo "$f"; certificates "$f" || exit; fi
+      done
+  - id: node.kubeletConf
+    about: the kubelet's kubeconfig
+    type: kubeconfig
+    files: [/etc/kubernetes/kubelet.conf, /var/lib/kubelet/kubeconfig, /var/lib/rancher/*/agent/kubelet.kubeconfig]
+    script: kubeconfig "$f"
+  - id: node.bootstrapConf
+    about: the kubelet's bootstrap kubeconfig
+    type: kubeconfig
+    files:
+      - /etc/kubernetes/bootstrap-kubelet.conf
+      - /etc/kubernetes/bootstrap-kubeconfig
+      - /var/lib/kubelet/bootstrap-kubeconfig
+    script: kubeconfig "$f"
+  - id: node.adminConf
+    about: the administrator's kubeconfig
+    type: kubeconfig
+    files: [/etc/kubernetes/admin.conf, /etc/rancher/k3s/k3s.yaml, /etc/rancher/rke2/rke2.yaml]
+    script: kubeconfig "$f"
+  - id: node.controllerManagerConf
+    about: the controller manager's kubeconfig
+    type: kubeconfig
+    files: [/etc/kubernetes/controller-manager.conf]
+    script: kubeconfig "$f"
+  - id: node.schedulerConf
+    about: the scheduler's kubeconfig
+    type: kubeconfig
+    files: [/etc/kubernetes/scheduler.conf]
+    script: kubeconfig "$f"
+  - id: node.joinConf
+    about: the endpoint and token id in the configuration that kubeadm join is given
+    type: kubeconfig
+    script: |
+      for f in /run/kubeadm/*.yaml /etc/kubernetes/kubeadm*.yaml /etc/kubernetes/kubeadm*.conf /etc/kubeadm*.y*ml \
+        /etc/kubeadm/*.y*ml /root/*kubeadm*.y*ml /root/*join*.y*ml; do
+        if grep -qs '^kind: JoinConfiguration' "$f"; then
+          grep -oE 'apiServerEndpoint: *"?[^", }]+|token: *"?[a-z0-9]{6}[.]' "$f" || absent
+          exit
+        fi
+      done
+      absent
+
+  - id: node.isControlPlane
+    about: whether the node runs an API server
+    type: bool
+    first:
+      - present(node.apiServer) || ['k3s', 'rke2-server'].exists(u, u in node.units) && present(node.adminConf)
+  - id: node.configured
+    about: whether the kubelet has been given a cluster to join
+    type: bool
+    first:
+      - present(node.kubeletConf) || present(node.bootstrapConf)
+  - id: node.kubeadmRunning
+    about: whether kubeadm is at work on the node
+    type: bool
+    first: ["'kubeadm' in node.processes"]
+  - id: node.registered
+    about: whether the cluster has a Node for this machine
+    type: bool
+    first:
+      - present(node.object)
+  - id: node.ready
+    about: whether the cluster says that the node is Ready
+    type: bool
+    first:
+      - >-
+        present(node.object) &&
+        node.object.?status.conditions.orValue([]).exists(c, c.type == 'Ready' && c.status == 'True')
+  - id: node.tokenID
+    about: the id of the bootstrap token that the node joins with
+    type: text
+    first: [node.bootstrapConf.tokenID, node.joinConf.tokenID]
+  - id: node.trust
+    about: the CA that the node expects of the API server
+    type: certificate
+    first: [node.kubeletConf.ca, node.bootstrapConf.ca, node.ca, cluster.ca]
+
+  # Only addresses from the node's or the cluster's own configuration are dialled.
+  - id: node.endpointAddress
+    about: the API endpoint that the node is configured with
+    type: text
+    first:
+      # A control plane's kubelet may talk to its own API server; admin.conf has the shared endpoint.
+      - "present(node.apiServer) ? node.adminConf.address : ''"
+      - node.kubeletConf.address
+      - node.bootstrapConf.address
+      - node.joinConf.address
+  - id: node.localAddress
+    about: the address of the node's own API server
+    type: text
+    first:
+      - address(node.apiServer.flags['advertise-address'], node.apiServer.flags[?'secure-port'].orValue('6443'))
+      - "node.isControlPlane ? node.adminConf.address : ''"
+  - id: node.endpoint
+    about: the path from the node to its API endpoint
+    type: path
+    dial: node.endpointAddress
+  - id: node.localAPI
+    about: the path from the node to its own API server
+    type: path
+    dial: node.localAddress
+  - id: node.internalAPI
+    about: the paths from the node to the API servers' own addresses
+    type: paths
+    dial: cluster.apiAddresses

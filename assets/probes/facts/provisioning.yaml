@@ -1,0 +1,59 @@
+# Facts about what turns a fresh machine into a node: cloud-init and the scripts that it starts.
+version: 1
+facts:
+  - id: node.cloudID
+    about: the cloud that cloud-init found
+    type: text
+    files: [/run/cloud-init/cloud-id]
+  - id: node.cloudInit
+    about: cloud-init's status for this boot
+    type: yaml
+    files: [/run/cloud-init/status.json]
+  - id: node.cloudInitErrors
+    about: the errors of all cloud-init stages in this boot
+    type: lines
+    first:
+      - >-
+        ['init-local', 'init', 'modules-config', 'modules-final']
+          .map(s, node.cloudInit.v1[?s].errors.orValue([])).flatten().map(e, string(e))
+  - id: node.cloudInitDone
+    about: whether cloud-init's last stage has ended in this boot
+    type: bool
+    first:
+      - node.cloudInit.v1[?'modules-final'].finished.orValue(null) != null
+  - id: node.cloudInitBoots
+    about: the line with which cloud-init began each recent boot
+    type: lines
+    slow: true
+    files: [/var/log/cloud-init.log]
+    script: grep -a "running 'init-local'" "$f" | tail -n 10
+  - id: node.osmScript
+    about: the cloud-init commands in operating-system-manager's bootstrap script
+    type: lines
+    files: [/opt/bin/bootstrap]
+    # The script holds a bearer token, so only these lines are read.
+    script: some grep -E '^[[:space:]]*cloud-init ' "$f"
+  - id: node.vmwareTools
+    about: the version of open-vm-tools
+    type: text
+    slow: true
+    script: need vmware-toolbox-cmd; limit vmware-toolbox-cmd -v
+  - id: node.vmwareToolsConf
+    about: the wait-cloudinit-timeout setting of open-vm-tools
+    type: pairs
+    files: [/etc/vmware-tools/tools.conf]
+    script: some grep -E '^[[:space:]]*wait-cloudinit-timeout' "$f"
+  - id: node.vmwareReboot
+    about: the lines in which guest customisation gave up on cloud-init and rebooted
+    type: lines
+    files: [/var/log/vmware-imc/toolsDeployPkg.log]
+    script: some grep -aE 'Timed out waiting for cloud-init execution done|Trigger reboot' "$f"
+  - id: node.karpenterStatus
+    about: the status and phase that Karpenter's IBM bootstrap script last recorded
+    type: yaml
+    files: [/var/log/karpenter-bootstrap-status.json]
+  - id: node.karpenterLastLine
+    about: the last line that Karpenter's IBM bootstrap script logged
+    type: text
+    files: [/var/log/karpenter-bootstrap.log]
+    script: tail -n 1 "$f"

@@ -1,0 +1,64 @@
+# How a node's advance is told: from facts on a live node, and from milestones in its logs.
+version: 1
+
+gates:
+  - stage: cloud-init
+    applies: present(node.cloudInit)
+    passed: node.cloudInitDone
+  - stage: host
+    passed: present(node.hostname)
+  - stage: runtime
+    passed: node.processes.exists(p, p.matches('^(containerd|crio|dockerd)$'))
+  - stage: kubelet
+    passed: node.configured && node.processes.exists(p, p.matches('^(kubelet|k3s)'))
+  - stage: control-plane
+    applies: node.isControlPlane || node.role == 'control-plane'
+    passed: node.isControlPlane && node.localAPI.livez in [200, 401, 403]
+  - stage: endpoint
+    passed: present(node.endpointAddress) && node.endpointTrusted || !present(node.apiServer) && node.ready
+  - stage: joined
+    passed: node.registered
+  - stage: network
+    passed: node.ready
+
+milestones:
+  - id: cloud-init-finished
+    about: cloud-init finished
+    passes: cloud-init
+    lines: ['Cloud-init v\. \S+ finished at']
+    examples: ['Cloud-init v. 24.4 finished at Tue, 03 Jun 2025 09:14:21 +0000. Datasource DataSourceNoCloud.  Up 14.20 seconds']
+  - id: scripts-succeeded
+    about: cloud-init's user scripts succeeded
+    lines: ['finish: modules-final/config-scripts[-_]user: SUCCESS: config-scripts[-_]user ran successfully']
+    examples: ['handlers.py[DEBUG]: finish: modules-final/config-scripts_user: SUCCESS: config-scripts_user ran successfully']
+  - id: runtime-reached
+    about: the kubelet reached the container runtime
+    passes: runtime
+    lines: ['Container runtime (\S+ )?initialized']
+    examples: ['I0603 09:15:02.114301 812 kuberuntime_manager.go:291] "Container runtime initialized" containerRuntime="containerd"']
+  - id: kubelet-started
+    about: the kubelet started
+    passes: kubelet
+    # systemd's "Started kubelet" only says that the program was launched.
+    lines: ['"Started kubelet"|server\.go:\d+\] Started kubelet']
+    examples: ['I0603 09:15:02.120877 812 server.go:1262] "Started kubelet"']
+  - id: control-plane-healthy
+    about: the control plane became healthy
+    passes: control-plane
+    lines: ['All control plane components are healthy|(The API server|kube-apiserver) is healthy after']
+    examples: ['[control-plane-check] kube-apiserver is healthy after 6.002197696s']
+  - id: kubeadm-succeeded
+    about: kubeadm succeeded
+    passes: joined
+    lines: ['Your Kubernetes (control-plane|master) has initialized successfully|This node has joined the cluster|SUCCESS! .* was upgraded to']
+    examples: ['This node has joined the cluster:']
+  - id: registered
+    about: the node registered
+    passes: joined
+    lines: ['Successfully registered node|was previously registered']
+    examples: ['I0603 09:15:09.530122 812 kubelet_node_status.go:78] "Successfully registered node" node="w1"']
+  - id: ready
+    about: the node became Ready
+    passes: network
+    lines: ['node status as it just became ready|Recording (event message for node.*"NodeReady"|NodeReady event)|status is now: NodeReady']
+    examples: ['I0603 09:15:31.004518 812 kubelet_node_status.go:439] "Fast updating node status as it just became ready"']

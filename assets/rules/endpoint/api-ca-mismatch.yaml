@@ -1,0 +1,60 @@
+version: 1
+id: api-ca-mismatch
+title: the API endpoint's certificate is not signed by the trusted CA
+stage: endpoint
+severity: critical
+why: >-
+  What answers at the API endpoint shows a certificate that the client's CA did not sign. Either it is not this
+  cluster's API server (a balancer that terminates TLS, or another cluster in the balancer's pool), or the client
+  holds the CA of an earlier cluster.
+advice: |-
+  Compare the certificate served at {{ node.endpointAddress ?? the endpoint }} with the one that an API server serves at its own address.
+  Another issuer: set the balancer to TCP passthrough.
+  The issuer "kubernetes", but another key: take the other cluster's servers out of the pool, or replace a kubeconfig that is left from before kubeadm reset.
+settle: openssl s_client -connect {{ subject.endpoint ?? ENDPOINT:6443 }} -CAfile /etc/kubernetes/pki/ca.crt -verify_return_error </dev/null
+match:
+  - decisive: 'https://(?P<endpoint>[^/\s"]+)/(api/v1|apis/[\w.-]+|(api|apis|version|healthz|livez|readyz|cacerts|openapi/v\d)["?:]).*certificate signed by unknown authority'
+    unless: &elsewhere 'failed calling webhook|webhook|pull(ing)? image|pull and unpack|/v2/|:1025\d|:237\d|metrics\.k8s\.io'
+    quiet: 3m
+  - decisive: '(Unable to connect to the server|Unable to register node|Failed to list \*v1|couldn''t validate the identity of the API Server|/cacerts is not trusted|CA cert validation failed|Kubernetes cluster unreachable).*certificate signed by unknown authority'
+    unless: *elsewhere
+    quiet: 3m
+clear:
+  - milestone: registered
+  - milestone: kubeadm-succeeded
+when: node.settled
+checks:
+  - claim: the endpoint serves a certificate that the node does not trust
+    holds: >-
+      node.endpoint.state == 'answers' ? !node.endpointTrusted : unknown(node.endpoint.summary)
+details:
+  - label: Seen
+    value: >-
+      size(node.foreignCertificates) == 0 ? 'the endpoint serves the cluster\'s certificate; the node trusts another CA' :
+      !node.foreignCertificates.exists(c, c.covers('kubernetes.default')) ? '' :
+      size(node.direct) == 0 ? 'the endpoint serves an API server\'s certificate from another CA' :
+      size(node.foreignCertificates) < size(node.endpoint.certificates) ?
+        'another cluster is in the pool: the endpoint alternates between this cluster\'s API server and a foreign one' :
+        'the endpoint leads to another cluster\'s API server'
+  - {label: "", columns: "['Served by the endpoint', 'Served by the API server'].filter(t, size(node.foreignCertificates) > 0 && size(node.direct) > 0)"}
+  - {label: Address, columns: "[node.endpoint.address, node.direct[0].address].filter(a, size(node.foreignCertificates) > 0)"}
+  - {label: Subject, columns: "node.servedPair.map(c, c.subject)"}
+  - {label: Issuer, columns: "node.servedPair.map(c, c.issuer)"}
+  - {label: Names, columns: "node.servedPair.map(c, c.names.join(' '))"}
+  - {label: Expires, columns: "node.servedPair.map(c, c.notAfter)"}
+  - {label: SHA-256, columns: "node.servedPair.map(c, c.fingerprint)"}
+explains:
+  - {rule: node-not-registered, scope: node}
+  - {rule: kubeadm-gave-up, scope: node}
+references:
+  - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/troubleshooting-kubeadm/#tls-certificate-errors
+examples:
+  match:
+    - 'E0603 09:15:04.110232 812 reflector.go:153] Failed to list *v1.Service: Get https://api.example.test:6443/api/v1/services?limit=500: x509: certificate signed by unknown authority'
+    - 'E0603 09:15:04.110232 812 controller.go:145] "Failed to ensure lease exists, will retry" err="Get \"https://192.0.2.10:6443/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/w1?timeout=10s\": tls: failed to verify certificate: x509: certificate signed by unknown authority"'
+    - 'Unable to connect to the server: x509: certificate signed by unknown authority (possibly because of "crypto/rsa: verification error" while trying to verify candidate authority certificate "kubernetes")'
+  ignore:
+    - 'failed to pull and unpack image "registry.example.test/pause:3.9": Head "https://registry.example.test/v2/pause/manifests/3.9": x509: certificate signed by unknown authority'
+    - 'Get "https://192.0.2.10:6443/api/v1/nodes": x509: certificate has expired or is not yet valid'
+    - 'Get "https://192.0.2.10:6443/api/v1/nodes": x509: certificate is valid for 10.96.0.1, not 192.0.2.10'
+    - 'Internal error occurred: failed calling webhook "check.example.test": Post "https://check.default.svc:443/api/v1/validate": x509: certificate signed by unknown authority'

@@ -1,0 +1,53 @@
+version: 1
+id: api-endpoint-unreachable
+title: the API endpoint times out, or has no route
+stage: endpoint
+severity: critical
+why: >-
+  Packets to the API endpoint get no answer. A firewall or security group drops them, the address is wrong, or
+  nothing holds it.
+advice: |-
+  Check that {{ node.endpointAddress ?? the endpoint }} is the right address, that something holds it, and that firewalls and security groups let this node reach its port.
+settle: curl -sk -m 5 https://{{ subject.endpoint ?? ENDPOINT:6443 }}/livez
+match:
+  # The kubernetes Service's address, the first of its network on port 443, is another path and another fault.
+  - transient: 'https://(?P<endpoint>[^/\s"]+)/(api|apis|version|healthz|livez|readyz|cacerts)\b.*(i/o timeout|no route to host|network is unreachable|connection timed out|while waiting for connection)'
+    unless: &other 'https://\[?[\d.]+\.1\]?:443/|://(127\.0\.0\.1|localhost|\[::1\])|:(1025\d|237\d)/|lookup \S+|proxyconnect|webhook|read tcp'
+    grace: 75s
+  - transient: 'dial tcp (?P<endpoint>[\w.\[\]:]+:6443): (i/o timeout|(connect|getsockopt): (no route to host|network is unreachable|connection timed out))'
+    unless: *other
+    grace: 75s
+  - decisive: '(couldn''t validate the identity of the API Server|unable to fetch the kubeadm-config ConfigMap|Unable to connect to the server).*(i/o timeout|no route to host|network is unreachable|connection timed out|while waiting for connection)'
+    unless: *other
+    quiet: 3m
+  - transient: 'failed to get CA certs.*(context deadline exceeded|connection reset by peer|EOF|i/o timeout|no route to host)'
+  - decisive: 'Unable to establish (outbound )?connection from agents to Kubernetes API server|K8SAPIServerConnFail'
+clear:
+  - milestone: registered
+  - milestone: kubeadm-succeeded
+when: node.settled
+checks:
+  - claim: the endpoint does not answer the node
+    holds: node.endpoint.state in ['timeout', 'unreachable'] || host(node.endpointAddress) == '127.0.0.1' && !node.ready && unknown('a local balancer stands in between')
+  - claim: the kubelet uses no proxy for it
+    holds: node.dialsDirectly
+details:
+  - {label: Endpoint, value: "node.endpoint.address + ': ' + node.endpoint.summary"}
+  - {label: Internal, value: "node.internalAPI.map(p, p.address + ': ' + p.summary)"}
+  - {label: Bootstrap mode, value: cluster.bootstrapModes}
+explains:
+  - {rule: node-not-registered, scope: node}
+  - {rule: kubeadm-gave-up, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/networking/ports-and-protocols/
+examples:
+  match:
+    - 'E0603 09:15:34.100391 812 certificate_manager.go:562] "Failed while requesting a signed certificate from the control plane" err="cannot create certificate signing request: Post \"https://203.0.113.7:31482/apis/certificates.k8s.io/v1/certificatesigningrequests\": dial tcp 203.0.113.7:31482: i/o timeout"'
+    - '[discovery] Failed to request cluster info, will try again: dial tcp 192.0.2.10:6443: connect: no route to host'
+    - 'error execution phase preflight: couldn''t validate the identity of the API Server: Get "https://192.0.2.10:6443/api/v1/namespaces/kube-public/configmaps/cluster-info?timeout=10s": net/http: request canceled while waiting for connection'
+    - 'level=error msg="failed to get CA certs: Get \"https://127.0.0.1:6444/cacerts\": context deadline exceeded"'
+    - 'Code="K8SAPIServerConnFailVMExtensionError"'
+  ignore:
+    - 'Get "https://10.96.0.1:443/api/v1/namespaces?limit=500": dial tcp 10.96.0.1:443: i/o timeout'
+    - 'Get "https://api.example.test:6443/api/v1/nodes": dial tcp: lookup api.example.test on 192.0.2.53:53: read udp 192.0.2.21:40112->192.0.2.53:53: i/o timeout'
+    - 'Head "https://registry.example.test/v2/pause/manifests/3.9": dial tcp 203.0.113.9:443: i/o timeout'

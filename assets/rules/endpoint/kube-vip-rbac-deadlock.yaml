@@ -1,0 +1,82 @@
+version: 1
+id: kube-vip-rbac-deadlock
+title: kube-vip is refused its lease, so nothing holds the VIP
+stage: endpoint
+severity: critical
+why: >-
+  Since kubeadm 1.29, admin.conf has no rights until kubeadm creates the binding kubeadm:cluster-admins.
+  kubeadm creates it through the VIP, and kube-vip needs admin.conf to win the lease for that VIP.
+  Each waits for the other.
+advice: |-
+  On the first control plane only, point the hostPath in kube-vip's manifest at /etc/kubernetes/super-admin.conf. Leave mountPath alone, and keep any backup outside manifests/. Put it back once kubeadm init has finished.
+settle: grep -A1 hostPath /etc/kubernetes/manifests/kube-vip.yaml; ip -br addr
+match:
+  # The lease for Services, and one renamed by vip_leasename, are refused for the same reason.
+  - decisive: 'leases\.coordination\.k8s\.io "(?P<lease>plndr-[\w-]+)" is forbidden: User "kubernetes-admin" cannot'
+    quiet: 3m
+  - decisive: 'leases\.coordination\.k8s\.io "(?P<lease>[\w.-]+)" is forbidden: User "kubernetes-admin" cannot'
+    from: .*vip.*
+    unless: Error from server
+    quiet: 3m
+  - decisive: 'forbidden: User "kubernetes-admin" cannot \w+ resource "leases".*plndr-'
+    quiet: 3m
+clear:
+  - line: 'successfully acquired lease.*plndr-|assuming leadership of the cluster'
+  - line: 'successfully acquired lease'
+    from: .*vip.*
+  - milestone: kubeadm-succeeded
+when: present(node.kubeVip) && node.settled && !cluster.bindings.exists(b, b.metadata.name == 'kubeadm:cluster-admins')
+checks:
+  - claim: the manifest mounts admin.conf
+    holds: "'/etc/kubernetes/admin.conf' in node.kubeVip.hostPaths"
+  - claim: super-admin.conf exists
+    holds: "'/etc/kubernetes/super-admin.conf' in node.files || unknown('it is only on the node where kubeadm init ran')"
+  - claim: the VIP is unbound
+    holds: "!node.addresses.exists(a, a.ip == node.vip) && node.endpoint.state != 'answers'"
+  - claim: the local API answers
+    holds: node.localAPI.state == 'answers' || unknown(node.localAPI.summary)
+  - claim: kubeadm:cluster-admins is missing
+    holds: "!cluster.bindings.exists(b, b.metadata.name == 'kubeadm:cluster-admins')"
+    veto: true
+details:
+  - {label: VIP, value: node.vip}
+  - {label: Endpoint, value: "node.endpoint.address + ': ' + node.endpoint.summary"}
+  - {label: Local API, value: "node.localAPI.address + ': ' + node.localAPI.summary"}
+explains:
+  - {rule: api-endpoint-external, scope: endpoint}
+  - {rule: lb-port-mismatch, scope: endpoint}
+  - {rule: api-endpoint-unreachable, scope: endpoint}
+fixes:
+  - id: use-super-admin
+    title: let kube-vip use super-admin.conf until init ends
+    risk: kube-vip restarts. So it does again when the change is put back, which drops the VIP for some seconds.
+    weakens: kube-vip bypasses RBAC until the change is put back.
+    steps:
+      - edit:
+          path: '{{ node.kubeVipFile }}'
+          # Only the hostPath's "path", never "mountPath", where kube-vip looks for the file.
+          replace: '(?m)^([^#\n]*?(?:[\s{,]|")path"?:\s*["'']?/etc/kubernetes/)admin\.conf\b'
+          with: '${1}super-admin.conf'
+    verify:
+      - claim: the VIP is bound
+        holds: node.addresses.exists(a, a.ip == node.vip)
+      - claim: the API endpoint answers
+        holds: node.endpointTrusted
+    within: 90s
+    followUp: |-
+      If kubeadm init has already given up, run it again with its original options and
+        --skip-phases=preflight,certs,kubeconfig,etcd,control-plane,kubelet-start
+      Once init has finished, undo this fix, so that kube-vip uses admin.conf again.
+references:
+  - https://github.com/kube-vip/kube-vip/issues/684
+examples:
+  match:
+    - 'E0603 09:16:11.201853 1 leaderelection.go:332] error retrieving resource lock kube-system/plndr-cp-lock: leases.coordination.k8s.io "plndr-cp-lock" is forbidden: User "kubernetes-admin" cannot get resource "leases" in API group "coordination.k8s.io" in the namespace "kube-system"'
+    - 'E0603 09:16:11.201853 1 leaderelection.go:452] "Error retrieving lease lock" err="leases.coordination.k8s.io \"edge-lock\" is forbidden: User \"kubernetes-admin\" cannot get resource \"leases\"" lock="kube-system/edge-lock"'
+    - 'level=error msg="lease: forbidden: User \"kubernetes-admin\" cannot get resource \"leases\"" lock=kube-system/plndr-cp-lock'
+  ignore:
+    - 'leases.coordination.k8s.io "plndr-cp-lock" is forbidden: User "system:serviceaccount:kube-system:kube-vip" cannot get resource "leases"'
+    - 'error retrieving resource lock kube-system/plndr-cp-lock: Get "https://kubernetes:6443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/plndr-cp-lock": dial tcp: lookup kubernetes on 192.0.2.53:53: no such host'
+    - 'error retrieving resource lock kube-system/plndr-cp-lock: Get "https://kubernetes:6443/apis": dial tcp 127.0.0.1:6443: connect: connection refused'
+  clear:
+    - 'I0603 09:17:02.378063 1 leaderelection.go:271] successfully acquired lease kube-system/plndr-cp-lock'

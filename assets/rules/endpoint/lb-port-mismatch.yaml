@@ -1,0 +1,32 @@
+version: 1
+id: lb-port-mismatch
+title: the API server answers, but the endpoint's port does not lead to it
+stage: endpoint
+severity: critical
+why: >-
+  The API server answers at its own address and port. The endpoint's host is there, but on the endpoint's port it
+  refuses, hangs up or stays silent. The usual reason is a balancer whose listener or pool uses another port than
+  controlPlaneEndpoint or bindPort; a balancer that is stopped looks the same.
+advice: |-
+  Make the balancer listen on {{ node.endpointAddress ?? the endpoint }} and forward to {{ node.direct.map(p, p.address) ?? the API servers' bindPort }}, or change controlPlaneEndpoint or bindPort to fit it.
+when: node.settled
+checks:
+  - claim: the API server answers at its own address
+    holds: node.direct.exists(p, p.livez in [200, 401, 403] && p.address != node.endpointAddress)
+  # On a worker, another host that does not answer may just be out of its reach.
+  - claim: the endpoint's port leads nowhere
+    holds: >-
+      cel.bind(state, node.endpoint.state, cel.bind(otherPort, node.direct.all(p, port(p.address) != port(node.endpointAddress)),
+        node.direct.exists(p, host(p.address) in node.endpoint.ips) ? otherPort && state in ['refused', 'timeout', 'no-tls'] :
+        present(node.localAddress) ? state in ['refused', 'no-tls'] || state == 'timeout' && otherPort :
+        state == 'no-tls' && otherPort))
+  - claim: the kubelet uses no proxy for it
+    holds: node.dialsDirectly
+details:
+  - {label: Endpoint, value: "node.endpoint.address + ': ' + node.endpoint.summary"}
+  - {label: API server, value: "node.direct.map(p, p.address + ': ' + p.summary)"}
+explains:
+  - {rule: api-endpoint-external, scope: endpoint}
+  - {rule: apiserver-down, scope: endpoint}
+references:
+  - https://kubernetes.io/docs/reference/config-api/kubeadm-config.v1beta4/#kubeadm-k8s-io-v1beta4-APIEndpoint

@@ -1,0 +1,54 @@
+version: 1
+id: bootstrap-token-invalid
+title: the bootstrap token has expired, was deleted or is wrong
+stage: joined
+severity: critical
+why: >-
+  A joining node proves itself with a bootstrap token, which by default lives for 24 hours and is then deleted.
+  The cluster does not accept this one.
+advice: |-
+  On a control plane, run kubeadm token create --print-join-command, and join with the new token.
+  With Karpenter, delete the NodeClaim that has no node: its replacement gets a fresh token.
+settle: kubeadm token list
+match:
+  # The signature appears a moment after a token is made, and kubeadm retries until then.
+  - transient: '(retrying|will try again).*JWS signature.* token ID "?(?P<token>[a-z0-9]{6})|JWS signature.* token ID "?(?P<token>[a-z0-9]{6}).*will try again'
+    grace: 30s
+  - decisive: 'could not find a JWS signature in the cluster-info ConfigMap( for token ID "?(?P<token>[a-z0-9]{6}))?'
+    unless: retrying|will try again
+  - decisive: 'token id "?(?P<token>[a-z0-9]{6})"? is invalid for this cluster|there is no JWS signed token in the cluster-info|failed to verify JWS signature of received cluster info'
+  - decisive: 'cannot create certificate signing request: (Unauthorized|the server has asked for the client to provide credentials)'
+    quiet: 5m
+  - hint: 'unable to fetch the kubeadm-config ConfigMap.*Unauthorized'
+clear:
+  - milestone: registered
+  - milestone: kubeadm-succeeded
+when: node.settled && node.bootstrapping
+checks:
+  - claim: the cluster lacks the node's token, or it has expired
+    holds: "!node.tokenValid || unknown('the token exists; its secret half is never read, and may be wrong')"
+  - claim: the node is not a working member
+    holds: "!node.working"
+details:
+  - {label: Token id, value: node.tokenID}
+  - label: Token
+    value: >-
+      size(node.tokenSecrets) == 0 ? 'not in the cluster' :
+      (node.tokenValid ? 'expires ' : 'expired ') + string(base64.decode(node.tokenSecrets[0].data.expiration))
+  - {label: Valid tokens, value: "size(cluster.validTokens) == 0 ? ['none'] : cluster.validTokens"}
+  - {label: Bootstrap mode, value: cluster.bootstrapModes}
+explains:
+  - {rule: kubelet-anonymous, scope: node}
+  - {rule: kubeadm-gave-up, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/access-authn-authz/bootstrap-tokens/
+examples:
+  match:
+    - 'I0603 09:15:04.603845 2820 token.go:223] [discovery] The cluster-info ConfigMap does not yet contain a JWS signature for token ID "q7x2ab", will try again'
+    - 'error execution phase preflight: couldn''t validate the identity of the API Server: could not find a JWS signature in the cluster-info ConfigMap for token ID "q7x2ab"'
+    - '[discovery] Failed to connect to API Server "192.0.2.10:6443": token id "q7x2ab" is invalid for this cluster or it has expired'
+    - 'E0603 09:15:04.100391 812 certificate_manager.go:596] "Failed while requesting a signed certificate from the control plane" err="cannot create certificate signing request: Unauthorized"'
+    - 'error execution phase preflight: unable to fetch the kubeadm-config ConfigMap: failed to get config map: Unauthorized'
+  ignore:
+    - '[bootstrap-token] Using token: q7x2ab.0123456789abcdef'
+    - 'cannot create certificate signing request: Post "https://192.0.2.10:6443/apis": dial tcp 192.0.2.10:6443: connect: connection refused'

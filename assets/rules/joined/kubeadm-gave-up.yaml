@@ -1,0 +1,33 @@
+version: 1
+id: kubeadm-gave-up
+title: kubeadm gave up waiting
+stage: joined
+severity: critical
+symptom: true
+why: >-
+  kubeadm waited for the kubelet, the control plane or the API endpoint, and ran out of time. Its message is the
+  same for many causes. The real one is in the kubelet's log or a control-plane container's, or shows only when the
+  endpoint is tried from the node.
+advice: |-
+  Run kbtui on the node itself, or add its journal and /var/log/pods to these logs.
+settle: kbtui scan NODE
+match:
+  - hint: 'error execution phase (?P<phase>[\w/-]+).*(context deadline exceeded|timed out waiting|couldn''t initialize a Kubernetes cluster|could not initialize a Kubernetes cluster|failed while waiting|could not bootstrap the admin user|would exceed context deadline)'
+    quiet: 24h
+  - hint: '\[kubelet-check\] (It seems like the kubelet isn''t running|The kubelet is not healthy)'
+    quiet: 24h
+clear:
+  - milestone: kubeadm-succeeded
+checks:
+  - {claim: the node is not Ready, holds: "!node.ready", veto: true}
+explains:
+  - {rule: cloud-init-script-failed, scope: node}
+  - {rule: kubelet-config-missing, scope: node}
+references:
+  - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/troubleshooting-kubeadm/
+examples:
+  match:
+    - 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
+    - '[kubelet-check] The kubelet is not healthy after 4m0.000603345s'
+  ignore:
+    - '[kubelet-check] The kubelet is healthy after 1.001803s'

@@ -1,0 +1,31 @@
+version: 1
+id: component-crashing
+title: a node component keeps dying, for a reason that no rule knows
+stage: kubelet
+severity: critical
+symptom: true
+why: >-
+  The component exits again and again. The first line quoted is the last error that it logged.
+advice: |-
+  Read what {{ subject.program ?? the component }} logged just before it last exited.
+settle: systemctl status {{ subject.program ?? kubelet }}
+match:
+  - transient: '(?P<program>kubelet|containerd|crio|docker|cri-docker|etcd|kube-[a-z-]+|k3s(-agent)?|rke2-\w+)\.service: main process exited, code=(exited, status=[1-9]|dumped)'
+    grace: 25s
+  # The kubelet restarts a container at most five minutes apart.
+  - transient: 'back-off \S+ restarting failed container=(?P<program>etcd|kube-apiserver|kube-controller-manager|kube-scheduler|kube-vip) '
+    grace: 2m
+    quiet: 3m
+quoteLastError: true
+explains:
+  - {rule: kubelet-down, scope: node}
+  - {rule: apiserver-down, scope: node}
+references:
+  - https://kubernetes.io/docs/tasks/debug/debug-cluster/
+examples:
+  match:
+    - 'Jun 03 09:14:37 w1 systemd[1]: kubelet.service: Main process exited, code=exited, status=1/FAILURE'
+    - 'E0603 09:18:01.220113 812 pod_workers.go:1324] "Error syncing pod, skipping" err="failed to \"StartContainer\" for \"etcd\" with CrashLoopBackOff: \"back-off 40s restarting failed container=etcd pod=etcd-cp1_kube-system(1f0c)\""'
+  ignore:
+    - 'Jun 03 09:14:37 w1 systemd[1]: kubelet.service: Main process exited, code=killed, status=15/TERM'
+    - 'Jun 03 09:14:37 w1 systemd[1]: motd-news.service: Main process exited, code=exited, status=1/FAILURE'

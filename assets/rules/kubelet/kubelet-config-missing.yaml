@@ -1,0 +1,27 @@
+version: 1
+id: kubelet-config-missing
+title: the kubelet is waiting for kubeadm to configure it
+stage: kubelet
+severity: info
+symptom: true
+why: >-
+  Until kubeadm init or join writes its files, the kubelet exits and is restarted every ten seconds. That is by
+  design. If kubeadm has already run here, it failed before that step, and only its own output says why.
+advice: |-
+  Run kubeadm init or join on the node, or read the output of the run that failed.
+settle: ls -l /var/lib/kubelet/config.yaml /etc/kubernetes
+match:
+  - hint: 'failed to (load|read) kubelet config file.*no such file or directory'
+  - hint: '(unable to load bootstrap kubeconfig|unable to load client CA file|invalid kubeconfig).*no such file or directory'
+clear:
+  - milestone: kubelet-started
+details:
+  - {label: Valid join tokens, value: "size(cluster.validTokens) == 0 ? ['none'] : cluster.validTokens"}
+references:
+  - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/kubelet-integration/
+examples:
+  match:
+    - 'E0603 09:14:37.951732 526 run.go:72] "command failed" err="failed to load kubelet config file, path: /var/lib/kubelet/config.yaml, error: open /var/lib/kubelet/config.yaml: no such file or directory"'
+    - 'E0603 09:14:37.951732 526 run.go:72] "command failed" err="failed to run Kubelet: unable to load bootstrap kubeconfig: stat /etc/kubernetes/bootstrap-kubelet.conf: no such file or directory"'
+  ignore:
+    - 'failed to load Kubelet config file /var/lib/kubelet/config.yaml, error failed to decode: yaml: line 4: did not find expected key'

@@ -1,0 +1,21 @@
+version: 1
+id: kubelet-down
+title: the kubelet is configured, but is not running
+stage: kubelet
+severity: critical
+symptom: true
+why: >-
+  The node has been given a cluster, and its kubelet is stopped or has failed.
+advice: |-
+  Read its last lines with journalctl -u kubelet -n 50, then start it with systemctl enable --now kubelet.
+when: node.settled && node.configured && !node.kubeadmRunning
+checks:
+  - claim: kubelet.service is stopped or has failed
+    holds: >-
+      node.units.kubelet.state in ['inactive', 'failed'] && !node.processes.exists(p, p.matches('^(kubelet|k3s|rke2)'))
+details:
+  - {label: Unit, value: "node.units.kubelet.state + ', ' + (node.units.kubelet.enabled ? 'enabled' : 'not enabled')"}
+explains:
+  - {rule: apiserver-down, scope: node}
+references:
+  - https://kubernetes.io/docs/tasks/debug/debug-cluster/

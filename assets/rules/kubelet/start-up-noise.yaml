@@ -1,0 +1,30 @@
+version: 1
+id: start-up-noise
+title: lines that a healthy start prints too
+stage: kubelet
+severity: info
+why: >-
+  These look like errors, and appear on nodes that come up well. They are dimmed, and kept out of the unexplained errors.
+match:
+  - noise: 'Image garbage collection failed once|invalid capacity 0 on image filesystem|failed to check if we have separate container filesystem|unable to find data in memory cache'
+  - noise: 'container runtime status check may not have completed yet|pleg has yet to be successful'
+  - noise: 'Failed to read data from checkpoint.*checkpoint is not found|RuntimeConfig from runtime service failed.*Unimplemented.*RuntimeConfig'
+  - noise: 'failed to load cni during init|nodePortAddresses is unset|while getting AWS credentials NoCredentialProviders'
+  - noise: 'no PriorityClass with name system-node-critical was found|Failed creating a mirror pod.*already exists'
+  - noise: 'User "system:kube-(scheduler|controller-manager)" cannot (list|watch|get) '
+  - noise: 'namespaces "(default|kube-system|kube-node-lease)" not found|Failed to get node when trying to set owner ref'
+  - noise: 'unable to read existing bootstrap client config|port specified in controlPlaneEndpoint overrides bindPort'
+  - noise: 'Cannot call Open vSwitch|Error removing lock'
+references:
+  - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/troubleshooting-kubeadm/
+examples:
+  ignore:
+    - 'E0603 09:15:02.135999 812 kubelet.go:1302] Image garbage collection failed once. Stats initialization may not have completed yet'
+    - 'E0603 09:15:02.151204 812 kubelet.go:2451] "Skipping pod synchronization" err="container runtime status check may not have completed yet"'
+    - 'E0603 09:15:02.160877 812 manager.go:513] "Failed to read data from checkpoint" err="checkpoint is not found"'
+    - 'level=error msg="failed to load cni during init, please check CRI plugin status before setting up network for pods"'
+    - 'E0603 09:15:09.601442 812 kubelet.go:3221] "Failed creating a mirror pod" err="pods \"etcd-cp1\" is forbidden: no PriorityClass with name system-node-critical was found"'
+    - 'E0603 09:15:08.410020 1 reflector.go:205] "Failed to watch" err="failed to list *v1.Pod: pods is forbidden: User \"system:kube-scheduler\" cannot list resource \"pods\""'
+    - 'E0603 09:15:08.700310 812 controller.go:145] "Failed to ensure lease exists, will retry" err="namespaces \"kube-node-lease\" not found"'
+    - 'W0603 09:14:50.117042 790 endpoint.go:57] [endpoint] WARNING: port specified in controlPlaneEndpoint overrides bindPort in the controlplane address'
+    - 'WARNING:root:Cannot call Open vSwitch: ovsdb-server.service is not running.'

@@ -1,0 +1,32 @@
+version: 1
+id: cni-not-installed
+title: the node has no network add-on
+stage: network
+severity: warning
+symptom: true
+why: >-
+  /etc/cni/net.d holds no configuration, so the node stays NotReady. After kubeadm init, installing an add-on is
+  simply the next step. Where one is installed, its pod has not managed to start on this node.
+advice: |-
+  Install a network add-on, or find out why its pod is not running here: kubectl get pods -A -o wide
+settle: ls /etc/cni/net.d
+match:
+  - transient: 'cni plugin not initialized|cni config uninitialized|no (valid )?networks found in /|no CNI configuration file in /'
+    unless: failed to load cni during init
+    grace: 5m
+clear:
+  - milestone: ready
+when: now - timestamp(node.object.metadata.creationTimestamp) > duration('5m') && !node.ready
+checks:
+  - claim: there is no CNI configuration
+    holds: "!node.files.exists(f, f.contains('/cni/net.d/'))"
+  - {claim: the node is not Ready, holds: "!node.ready", veto: true}
+explains:
+  - {rule: node-not-ready, scope: node}
+references:
+  - https://kubernetes.io/docs/concepts/cluster-administration/addons/
+examples:
+  match:
+    - 'E0603 09:15:07.204119 812 kubelet.go:3011] "Container runtime network not ready" networkReady="NetworkReady=false reason:NetworkPluginNotReady message:Network plugin returns error: cni plugin not initialized"'
+  ignore:
+    - 'level=error msg="failed to load cni during init, please check CRI plugin status before setting up network for pods" error="cni config load failed: no network config found in /etc/cni/net.d: cni plugin not initialized"'

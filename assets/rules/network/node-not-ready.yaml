@@ -1,0 +1,20 @@
+version: 1
+id: node-not-ready
+title: the cluster says that the node is not Ready
+stage: network
+severity: critical
+symptom: true
+why: >-
+  The kubelet reports a problem, or has stopped reporting.
+advice: |-
+  The reason is in the Ready condition: kubectl describe node {{ node.object.metadata.name ?? NODE }}
+# A new node is not Ready until a network add-on has been installed and has started.
+when: >-
+  node.object.status.conditions.exists(c, c.type == 'Ready' && c.status != 'True' &&
+    now - timestamp(c.lastTransitionTime) > duration(c.status == 'Unknown' ? '30s' : '5m'))
+checks:
+  - {claim: the Ready condition is not true, holds: "!node.ready"}
+details:
+  - {label: Ready, value: "node.object.status.conditions.filter(c, c.type == 'Ready').map(c, c.status + ': ' + c.message)"}
+references:
+  - https://kubernetes.io/docs/reference/node/node-status/#condition

@@ -1,0 +1,60 @@
+// Package collect reads a node's logs, and the API's, from recent history
+// onwards. Readers remember their place, so they resume after a lost connection.
+package collect
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/kbtui/kbtui/assets"
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/yamlfile"
+)
+
+// Sink takes what a reader finds.
+type Sink interface {
+	// Line hands over the next line of a source.
+	Line(source string, line logs.Line)
+	// Problem says why a source cannot be read, or with nil that it can be again.
+	Problem(source string, err error)
+}
+
+// Sources says which logs are read.
+type Sources struct {
+	Journal JournalSource `yaml:"journal"`
+	Files   []FileSource  `yaml:"files"`
+}
+
+// JournalSource picks journal entries.
+type JournalSource struct {
+	Units    []string `yaml:"units"`
+	Programs []string `yaml:"programs"`
+}
+
+// FileSource is a shell pattern of log files, and the program that writes them.
+type FileSource struct {
+	Path    string `yaml:"path"`
+	Program string `yaml:"program"`
+}
+
+// LoadSources reads the built-in list of logs.
+func LoadSources() (Sources, error) {
+	var file struct {
+		yamlfile.Header `yaml:",inline"`
+		Sources         `yaml:",inline"`
+	}
+	if _, err := yamlfile.Read(assets.FS, "probes/logs.yaml", &file); err != nil {
+		return Sources{}, fmt.Errorf("built-in log sources: %w", err)
+	}
+	return file.Sources, nil
+}
+
+// find returns the source that a file belongs to.
+func (s Sources) find(file string) (FileSource, bool) {
+	for _, source := range s.Files {
+		if ok, _ := path.Match(source.Path, file); ok {
+			return source, true
+		}
+	}
+	return FileSource{}, false
+}

@@ -1,0 +1,63 @@
+package diagnose
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/match"
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
+
+// staysUp is how long a program that died must run again for its fault to count as over.
+const staysUp = 45 * time.Second
+
+// verdict is what a run of lines says by itself.
+type verdict struct {
+	// ended says why the fault is over, and is empty while it is not.
+	ended string
+	// sure is true for a decisive line, or a transient one that outlasted its grace.
+	sure bool
+}
+
+// weigh judges one run of lines against the rest of its node's logs.
+func (t *timeline) weigh(s sighting) verdict {
+	pattern, last := s.Pattern, s.last()
+	var v verdict
+	start := t.utc(event{s.Since, s.source})
+	for _, ending := range pattern.Rule.Clear {
+		for sign := range t.signs(ending.Patterns) {
+			switch {
+			case !t.after(sign, last):
+				// The fault came back after this, so its grace starts again.
+				if sign.Dated() && t.after(last, sign) {
+					start = later(start, t.utc(sign))
+				}
+			case ending.Lasting == 0 || t.since(sign) >= ending.Lasting:
+				v.ended = "afterwards " + describe(ending, sign)
+			}
+		}
+	}
+	if v.ended != "" {
+		start = t.utc(event{s.Since, s.source})
+	}
+	v.sure = pattern.Kind == rules.Decisive ||
+		pattern.Kind == rules.Transient && s.Since.Dated() && last.Clock != logs.NoClock && t.utc(last).Sub(start) >= pattern.Grace
+
+	switch {
+	case v.ended != "":
+	case pattern.Quiet > 0 && last.Dated() && t.since(last) > pattern.Quiet:
+		v.ended = fmt.Sprintf("its lines stopped, and the log went on for over %s", pattern.Quiet)
+	case !s.Revived.IsZero() && t.end(s.source).Sub(s.Revived) >= staysUp:
+		v.ended = last.Program + " ran again without it"
+	}
+	return v
+}
+
+func describe(ending rules.Clear, sign event) string {
+	if ending.About != "" {
+		return ending.About
+	}
+	text, start, end := match.Shown(sign.Line, ending.Patterns[0])
+	return fmt.Sprintf("%s logged %q", sign.source.Name, text[start:end])
+}

@@ -1,0 +1,144 @@
+package diagnose
+
+import (
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/match"
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
+
+// timeline orders the lines of one node, whose logs may be on different clocks or on none.
+type timeline struct {
+	*Node
+	// exactEnd is the latest time in any log that names its zone.
+	exactEnd time.Time
+	// zone is how far the logs that name none seem to be ahead of UTC.
+	zone time.Duration
+}
+
+// event is a line and the log that holds it.
+type event struct {
+	match.Mark
+	source Source
+}
+
+// sighting is a run of matching lines and the log that holds it.
+type sighting struct {
+	*match.Run
+	source Source
+}
+
+func (s sighting) last() event { return event{s.Last, s.source} }
+
+func (s sighting) exact() bool { return s.Since.Clock == logs.ExactClock }
+
+func newTimeline(node *Node) *timeline {
+	t := &timeline{Node: node}
+	var localEnd time.Time
+	for _, source := range node.Sources {
+		if source.End.Clock == logs.ExactClock {
+			t.exactEnd = later(t.exactEnd, source.End.Time)
+		} else {
+			localEnd = later(localEnd, source.End.Time)
+		}
+	}
+	// Logs saved together end together. If those with no zone end a whole
+	// number of half hours from the others, that is the node's zone.
+	apart := localEnd.Sub(t.exactEnd)
+	if zone := apart.Round(30 * time.Minute); !node.Live && zone.Abs() <= 14*time.Hour && (apart-zone).Abs() < 3*time.Minute {
+		t.zone = zone
+	}
+	return t
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// utc is when a line was written, as well as can be told; zero for an undated one.
+func (t *timeline) utc(e event) time.Time {
+	if e.Clock == logs.NoClock || e.source.End.Clock == logs.ExactClock {
+		return e.Time
+	}
+	return e.Time.Add(-t.zone)
+}
+
+// after reports whether a is known to have been written after b.
+func (t *timeline) after(a, b event) bool {
+	if a.source.Tally != b.source.Tally {
+		return a.Clock != logs.NoClock && b.Clock != logs.NoClock && t.utc(a).After(t.utc(b))
+	}
+	// Within one log a small step back in time is jitter between writers, and the order holds.
+	if a.Dated() && b.Dated() && a.Time.Sub(b.Time).Abs() > time.Second {
+		return a.Time.After(b.Time)
+	}
+	return a.Index > b.Index
+}
+
+// end is the time, on a source's own clock, up to which it is known to have been read.
+func (t *timeline) end(source Source) time.Time {
+	switch {
+	case source.End.Clock != logs.ExactClock:
+		return source.End.Time
+	case !t.Now.IsZero():
+		return later(source.End.Time, t.Now)
+	case strings.HasPrefix(source.Name, "pod/"):
+		// Container logs are saved together, and one that stops early is of a container that stopped.
+		return t.exactEnd
+	}
+	// Any other saved log may just have been saved earlier than the rest.
+	return source.End.Time
+}
+
+// since is how long a source is known to have gone on after one of its lines.
+func (t *timeline) since(e event) time.Duration {
+	if e.Clock == logs.NoClock {
+		return 0
+	}
+	return t.end(e.source).Sub(e.Time)
+}
+
+// signs yields the node's lines that match any of the patterns.
+func (t *timeline) signs(patterns []*rules.Pattern) iter.Seq[event] {
+	return func(yield func(event) bool) {
+		for _, source := range t.Sources {
+			for _, pattern := range patterns {
+				for _, mark := range source.Signs[pattern] {
+					if !yield(event{mark, source}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// shows reports whether any line of the node matches any of the patterns.
+func (t *timeline) shows(patterns ...*rules.Pattern) bool {
+	for range t.signs(patterns) {
+		return true
+	}
+	return false
+}
+
+func (t *timeline) runsByRule() map[*rules.Rule][]sighting {
+	runs := map[*rules.Rule][]sighting{}
+	for _, source := range t.Sources {
+		for _, run := range source.Runs {
+			runs[run.Pattern.Rule] = append(runs[run.Pattern.Rule], sighting{run, source})
+		}
+	}
+	return runs
+}
+
+func (t *timeline) evidence(e event, pattern *rules.Pattern) Evidence {
+	evidence := Evidence{Node: t.Name, Source: e.source.Name, Index: e.Index, Program: e.Program, Time: t.utc(e)}
+	evidence.Text, evidence.Start, evidence.End = match.Shown(e.Line, pattern)
+	return evidence
+}

@@ -1,0 +1,200 @@
+// Package engine runs an incident: it reads nodes, the API or saved logs, and
+// publishes a new snapshot whenever the evidence changes.
+//
+// One goroutine, in run, owns the state. Readers do the costly work of parsing
+// and matching on their own goroutines and send it the results.
+package engine
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/collect"
+	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/fix"
+	"github.com/kbtui/kbtui/probes/internal/match"
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
+
+// Options says how an incident is run.
+type Options struct {
+	// RuleDirs are folders of rules that add to the built-in ones.
+	RuleDirs []string
+	// Since is how far back logs are read; 0 means their last entries, however old.
+	Since time.Duration
+	// ReadOnly makes every change impossible.
+	ReadOnly bool
+	// Once says that only a diagnosis is wanted: logs are not followed, and Lines holds nothing.
+	Once bool
+}
+
+const (
+	// frame is the least time between snapshots.
+	frame = 100 * time.Millisecond
+	// idle is the most: faults lapse as time passes, with no new evidence.
+	idle = 2 * time.Second
+)
+
+// Engine is a running incident. Its exported methods are safe for concurrent use.
+type Engine struct {
+	options   Options
+	rules     *rules.Set
+	catalogue *facts.Catalogue
+	sources   collect.Sources
+	matcher   *match.Matcher
+	cluster   Cluster
+	store     *store
+
+	ctx     context.Context //nolint:containedctx // the life of every goroutine in workers
+	cancel  context.CancelFunc
+	workers sync.WaitGroup
+	inbox   chan message
+
+	snapshot atomic.Pointer[Snapshot]
+	changed  chan struct{}
+	settled  chan struct{}
+	// clusterFacts is what node workers read to learn which addresses to try.
+	clusterFacts atomic.Pointer[facts.Set]
+
+	// The rest belongs to run.
+	live    bool
+	nodes   []*node
+	whole   *node // the cluster as a whole
+	api     apiState
+	skipped []Gap
+	actions []fix.Result
+}
+
+// message is a line for a node's source, or else a change to make.
+type message struct {
+	to     *node
+	source string
+	line   match.Examined
+	change func()
+}
+
+func newEngine(ctx context.Context, options Options) (*Engine, error) {
+	catalogue, err := facts.Load()
+	if err != nil {
+		return nil, err
+	}
+	set, err := rules.Load(catalogue, options.RuleDirs...)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := collect.LoadSources()
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{
+		options: options, rules: set, catalogue: catalogue, sources: sources, matcher: match.New(set.Patterns()),
+		store: newStore(storeBudget), whole: newNode(Host{}),
+		inbox: make(chan message, 1024), changed: make(chan struct{}, 1), settled: make(chan struct{}),
+	}
+	e.ctx, e.cancel = context.WithCancel(ctx)
+	e.clusterFacts.Store(&facts.Set{})
+	return e, nil
+}
+
+func (e *Engine) run() {
+	timer := time.NewTimer(idle)
+	defer timer.Stop()
+	dirty, next := false, time.Now()
+	for {
+		select {
+		case <-e.ctx.Done():
+			return
+		case m := <-e.inbox:
+			if m.change != nil {
+				m.change()
+			} else {
+				e.add(m.to, m.source, m.line)
+			}
+			if !dirty {
+				dirty = true
+				timer.Reset(time.Until(next))
+			}
+		case <-timer.C:
+			began := time.Now()
+			e.publish()
+			// On a large fleet, diagnosing takes at most a fifth of this goroutine's time.
+			dirty, next = false, time.Now().Add(max(frame, 4*time.Since(began)))
+			timer.Reset(idle)
+		}
+	}
+}
+
+// post has run make a change, and does not wait for it.
+func (e *Engine) post(change func()) { e.send(message{change: change}) }
+
+func (e *Engine) send(m message) {
+	select {
+	case e.inbox <- m:
+	case <-e.ctx.Done():
+	}
+}
+
+// call has run make a change, and waits for it. After an error, what the change writes must not be read.
+func (e *Engine) call(change func()) error {
+	done := make(chan struct{})
+	e.post(func() { change(); close(done) })
+	select {
+	case <-done:
+		return nil
+	case <-e.ctx.Done():
+		return context.Cause(e.ctx)
+	}
+}
+
+// Snapshot returns the newest snapshot.
+func (e *Engine) Snapshot() *Snapshot { return e.snapshot.Load() }
+
+// Changed is signalled after a snapshot is published. A signal that nobody takes is not repeated.
+func (e *Engine) Changed() <-chan struct{} { return e.changed }
+
+// Settle waits until everything has been read once. If ctx ends first, it
+// returns what there is, with a gap for everything that is still awaited.
+func (e *Engine) Settle(ctx context.Context) *Snapshot {
+	select {
+	case <-e.settled:
+		return e.Snapshot()
+	case <-e.ctx.Done():
+		return e.Snapshot()
+	case <-ctx.Done():
+	}
+	var late Snapshot
+	if e.call(func() {
+		e.publish()
+		late = *e.Snapshot()
+		late.Gaps = append(e.awaited(), late.Gaps...)
+	}) != nil {
+		return e.Snapshot()
+	}
+	return &late
+}
+
+// Close ends every reader and connection, and waits for them.
+func (e *Engine) Close() {
+	e.cancel()
+	e.workers.Wait()
+}
+
+// signal wakes whoever waits on a channel of capacity 1.
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

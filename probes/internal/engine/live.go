@@ -1,0 +1,186 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/collect"
+	"github.com/kbtui/kbtui/probes/internal/remote"
+)
+
+// Cluster is what to connect to.
+type Cluster struct {
+	// Hosts may be empty, and the nodes are then taken from the API.
+	Hosts []Host
+	// Dial connects to a host. An error that is fs.ErrPermission is not retried unasked.
+	Dial func(ctx context.Context, host Host) (remote.Conn, error)
+
+	// API is the operator's own way in. Where it is nil, NoAPI says why.
+	API   API
+	NoAPI string
+	// Through makes a client from a control plane's kubeconfig, for when API is
+	// missing or down. Where it is nil, no kubeconfig is taken from a node.
+	Through func(kubeconfig []byte, address string, dial func(ctx context.Context, network, address string) (net.Conn, error)) (API, error)
+}
+
+const (
+	// pollFiles is how often log files are looked at.
+	pollFiles = 700 * time.Millisecond
+	// pollLimit bounds one look, which at the start reads each file's history.
+	pollLimit = time.Minute
+	// maxBackoff is the longest wait between attempts to connect.
+	maxBackoff = 30 * time.Second
+)
+
+// Watch starts reading a cluster. It returns at once, before any connection is made.
+func Watch(ctx context.Context, cluster Cluster, options Options) (*Engine, error) {
+	e, err := newEngine(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	e.live, e.cluster = true, cluster
+	e.api.link, e.api.reason = Off, cluster.NoAPI
+	for _, host := range cluster.Hosts {
+		e.addHost(host)
+	}
+	if cluster.API != nil {
+		e.api.link = Connecting
+		e.workers.Go(e.monitorAPI)
+	}
+	e.publish()
+	e.workers.Go(e.run)
+	return e, nil
+}
+
+func (e *Engine) addHost(host Host) *node {
+	n := newNode(host)
+	n.link = Connecting
+	e.nodes = append(e.nodes, n)
+	w := &worker{
+		engine: e, node: n, sink: nodeSink{e, n},
+		journal: collect.NewJournal(e.sources.Journal, e.options.Since), files: collect.NewFiles(e.sources, e.options.Since),
+	}
+	e.workers.Go(w.attend)
+	return n
+}
+
+// Refresh measures every node again now, and retries those that are down.
+func (e *Engine) Refresh() {
+	if !e.Snapshot().Live {
+		return
+	}
+	e.post(func() {
+		for _, n := range e.nodes {
+			signal(n.refresh)
+		}
+	})
+}
+
+// worker reads one node, through however many connections that takes.
+type worker struct {
+	engine *Engine
+	// node's state may be touched only inside post.
+	node    *node
+	sink    nodeSink
+	journal *collect.Journal
+	files   *collect.Files
+}
+
+func (w *worker) attend() {
+	e, n := w.engine, w.node
+	for backoff := time.Second; ; backoff = min(2*backoff, maxBackoff) {
+		conn, err := e.cluster.Dial(e.ctx, n.Host)
+		// Logging in again and again with a refused key gets an address banned.
+		final := errors.Is(err, fs.ErrPermission) || e.options.Once
+		if err == nil {
+			began := time.Now()
+			if err = w.read(conn); time.Since(began) > maxBackoff {
+				backoff = time.Second
+			}
+		}
+		var retryAt time.Time
+		var retry <-chan time.Time
+		if !final {
+			retryAt, retry = time.Now().Add(backoff), time.After(backoff)
+		}
+		e.post(func() {
+			// Facts that can no longer be checked must not confirm or refute anything.
+			n.link, n.reason, n.retryAt, n.loading = Down, words(err), retryAt, 0
+			n.runner, n.facts, n.paths, n.scope = nil, nil, nil, nil
+			n.probed, n.traced = time.Time{}, time.Time{}
+		})
+		select {
+		case <-retry:
+		case <-n.refresh:
+		case <-e.ctx.Done():
+			return
+		}
+	}
+}
+
+// read runs the readers on a connection until one of them loses it.
+func (w *worker) read(conn remote.Conn) error {
+	ctx, fail := context.WithCancelCause(w.engine.ctx)
+	defer fail(nil)
+	runner, n := remote.NewRunner(conn), w.node
+	w.engine.post(func() { n.link, n.reason, n.retryAt, n.runner, n.loading = Up, "", time.Time{}, runner, 2 })
+
+	var readers sync.WaitGroup
+	for _, read := range []func(context.Context, *remote.Runner) error{w.readJournal, w.readFiles, w.readFacts} {
+		readers.Go(func() {
+			if err := read(ctx, runner); err != nil {
+				fail(err)
+			}
+		})
+	}
+	<-ctx.Done()
+	_ = conn.Close() // it is lost, or no longer wanted
+	readers.Wait()
+	return context.Cause(ctx)
+}
+
+func (w *worker) caughtUp() { w.engine.post(func() { w.node.loading-- }) }
+
+func (w *worker) readJournal(ctx context.Context, runner *remote.Runner) error {
+	for first := true; ; first = false {
+		if err := w.journal.CatchUp(ctx, runner, w.sink); err != nil {
+			return err
+		}
+		if first {
+			w.caughtUp()
+		}
+		if w.engine.options.Once {
+			return nil
+		}
+		if err := w.journal.Follow(ctx, runner, w.sink); err != nil {
+			return err
+		}
+		// journalctl has ended by itself, or is not there.
+		if !sleep(ctx, maxBackoff) {
+			return nil
+		}
+	}
+}
+
+func (w *worker) readFiles(ctx context.Context, runner *remote.Runner) error {
+	errSlow := errors.New("the node took over a minute to read its log files")
+	for first := true; ; first = false {
+		poll, cancel := context.WithTimeoutCause(ctx, pollLimit, errSlow)
+		err := w.files.Poll(poll, runner, w.sink)
+		cancel()
+		if err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		if first {
+			w.caughtUp()
+		}
+		if w.engine.options.Once || !sleep(ctx, pollFiles) {
+			return nil
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/remote"
+)
+
+const (
+	// measureEvery is how often a node's facts are taken.
+	measureEvery = 10 * time.Second
+	// measureLimit bounds the probes, and then the tracing.
+	measureLimit = 20 * time.Second
+)
+
+var (
+	errSlowProbe   = errors.New("the node did not answer in time")
+	errNotMeasured = errors.New("the node has not been measured")
+)
+
+// readFacts measures the node and traces its paths to the API, at intervals and when asked.
+func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
+	e, n := w.engine, w.node
+	var measured, reuse facts.Set
+	for {
+		began, first := time.Now(), measured == nil
+		limited, cancel := context.WithTimeoutCause(ctx, measureLimit, errSlowProbe)
+		set, err := e.catalogue.Probe(limited, runner, reuse)
+		cancel()
+		if err != nil && !errors.Is(err, errSlowProbe) {
+			return err
+		}
+		measured, reuse = set, set
+		record := func() { n.facts, n.probed, n.factsProblem, n.scope = set, began, words(err), nil }
+		// Later rounds arrive whole, so that new facts are never judged beside old paths.
+		if first {
+			e.post(record)
+		}
+		paths := w.trace(ctx, runner, set, nil)
+		e.post(func() { record(); n.paths, n.traced = paths, began })
+
+		timer := time.After(measureEvery)
+		if e.options.Once {
+			timer = nil
+		}
+	wait:
+		for {
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-timer:
+				break wait
+			case <-n.refresh:
+				reuse = nil
+				break wait
+			case <-n.retrace:
+				more := w.trace(ctx, runner, set, paths)
+				paths = more
+				e.post(func() { n.paths, n.scope = more, nil })
+			}
+		}
+	}
+}
+
+// trace tries, side by side, each address of the node's that done lacks.
+func (w *worker) trace(ctx context.Context, runner *remote.Runner, measured, done facts.Set) facts.Set {
+	ctx, cancel := context.WithTimeoutCause(ctx, measureLimit, errSlowProbe)
+	defer cancel()
+	catalogue := w.engine.catalogue
+	addresses := catalogue.Scope(facts.Known{
+		Sets: []facts.Set{measured, *w.engine.clusterFacts.Load()}, NoNode: errNotMeasured, NoCluster: errNoAPI,
+	}).Addresses()
+
+	results := make([]facts.Fact, len(addresses))
+	var tracers sync.WaitGroup
+	for i, address := range addresses {
+		var tried bool
+		if results[i], tried = done[address]; !tried {
+			tracers.Go(func() { results[i] = catalogue.Trace(ctx, runner, address) })
+		}
+	}
+	tracers.Wait()
+	paths := facts.Set{}
+	maps.Copy(paths, done)
+	for i, address := range addresses {
+		paths[address] = results[i]
+	}
+	return paths
+}
+
+// known gathers what has been measured about a node and its cluster.
+func (e *Engine) known(n *node) facts.Known {
+	known := facts.Known{Paths: n.paths, NoNode: errNotMeasured, NoCluster: errNoAPI, Now: time.Now()}
+	switch {
+	case n == e.whole:
+		known.NoNode = errors.New("it is not known which node this is about")
+	case n.link == Down:
+		known.NoNode = errors.New("the node cannot be reached")
+	}
+	cluster := *e.clusterFacts.Load()
+	identity := facts.Set{facts.NodeName: facts.Text(n.Name), facts.NodeRole: facts.Text(n.Role)}
+	if n != e.whole {
+		switch {
+		case n.member != nil:
+			identity[facts.NodeObject] = facts.Object(n.member.object)
+		// An inventory's name need not be the Node's, so only a measured machine is known to have none.
+		case e.api.members != nil && n.facts != nil:
+			identity[facts.NodeObject] = facts.Absent("the cluster's Node for this machine")
+		}
+	}
+	known.Sets = []facts.Set{identity, n.facts, cluster}
+	return known
+}
+
+func (e *Engine) scope(n *node) *facts.Scope {
+	if n.scope == nil {
+		n.scope = e.catalogue.Scope(e.known(n))
+	}
+	return n.scope
+}
+
+// untraced reports whether the node has addresses left to try, as it does when the cluster's become known.
+func (e *Engine) untraced(n *node) bool {
+	if n.traced.IsZero() {
+		return n.link == Up
+	}
+	for _, address := range e.scope(n).Addresses() {
+		if _, tried := n.paths[address]; !tried {
+			return true
+		}
+	}
+	return false
+}

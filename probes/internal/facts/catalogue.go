@@ -1,0 +1,120 @@
+package facts
+
+import (
+	"fmt"
+	"io/fs"
+	"sync"
+
+	"cel.dev/cel-go/cel"
+
+	"github.com/kbtui/kbtui/assets"
+	"github.com/kbtui/kbtui/probes/internal/yamlfile"
+)
+
+// The facts that the engine supplies, rather than a probe.
+const (
+	// NodeName is the node's name in the inventory, or "" for the cluster as a whole.
+	NodeName = "node.name"
+	// NodeRole is its role there, or "".
+	NodeRole = "node.role"
+	// NodeObject is its Node in the cluster.
+	NodeObject = "node.object"
+)
+
+// Definition declares a fact, and one way of getting it.
+type Definition struct {
+	ID    string `yaml:"id"`
+	About string `yaml:"about"`
+	// Type names an entry of kinds.
+	Type string `yaml:"type"`
+
+	// Files are shell patterns. The first that exists is $f to the script; with none the fact is absent.
+	Files []string `yaml:"files"`
+	// Script is POSIX sh. By default it prints $f.
+	Script string `yaml:"script"`
+	// Slow marks a probe that is costly and seldom changes: it is repeated only on request.
+	Slow bool `yaml:"slow"`
+
+	// First lists expressions. The fact is the first that gives a value other than "".
+	First []string `yaml:"first"`
+
+	// Dial names the fact that holds the address, or addresses, to try from the node.
+	Dial string `yaml:"dial"`
+
+	// Watch lists API collections; the first that the server has is used.
+	Watch []string `yaml:"watch"`
+	// Keep lists the only fields of each object that are held, where not all may be.
+	Keep []string `yaml:"keep"`
+	// Logs says which logs come with the objects.
+	Logs LogPolicy `yaml:"logs"`
+}
+
+// LogPolicy says which logs a watched collection leads to.
+type LogPolicy string
+
+const (
+	// TroubledLogs are those of containers that are not ready, or have restarted.
+	TroubledLogs LogPolicy = "troubled"
+	// AllLogs are those of every container.
+	AllLogs LogPolicy = "all"
+	// EventLogs means that the objects are events, to be read as a log.
+	EventLogs LogPolicy = "events"
+)
+
+// Catalogue is every fact that kbtui knows how to get. It is safe for concurrent use.
+type Catalogue struct {
+	Definitions []*Definition
+	byID        map[string]*Definition
+	prelude     string
+
+	// env is built on first use, and programs compiled on first use, to keep start-up short.
+	env      func() (*cel.Env, error)
+	programs sync.Map // expression → func() (program, error)
+}
+
+// Load reads the built-in definitions.
+func Load() (*Catalogue, error) {
+	prelude, err := fs.ReadFile(assets.FS, "probes/prelude.sh")
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalogue{byID: map[string]*Definition{}, prelude: string(prelude)}
+	c.env = sync.OnceValues(c.newEnv)
+	names, err := fs.Glob(assets.FS, "probes/facts/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if err := c.read(name); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+func (c *Catalogue) read(name string) error {
+	var content struct {
+		yamlfile.Header `yaml:",inline"`
+		Facts           []*Definition `yaml:"facts"`
+	}
+	file, err := yamlfile.Read(assets.FS, name, &content)
+	if err != nil {
+		return err
+	}
+	for i, d := range content.Facts {
+		at := fmt.Sprint("facts.", i)
+		switch kind, known := kinds[d.Type]; {
+		case c.byID[d.ID] != nil:
+			return file.Errorf(at, "%s is declared twice", d.ID)
+		case !known:
+			return file.Errorf(at, "%s has the unknown type %q", d.ID, d.Type)
+		case d.probed() && kind.parse == nil:
+			return file.Errorf(at, "a script cannot give the type %q", d.Type)
+		}
+		c.byID[d.ID] = d
+		c.Definitions = append(c.Definitions, d)
+	}
+	return nil
+}
+
+func (d *Definition) probed() bool { return d.Script != "" || len(d.Files) > 0 }

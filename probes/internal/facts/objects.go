@@ -1,0 +1,56 @@
+package facts
+
+import (
+	"strings"
+
+	"cel.dev/cel-go/common/types"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+// Decode reads watched objects, holding only the fields that the definition keeps.
+func (d *Definition) Decode(items [][]byte) ([]Document, error) {
+	objects := make([]Document, len(items))
+	for i, item := range items {
+		// Unlike the standard decoder, this one keeps whole numbers whole.
+		if err := json.Unmarshal(item, &objects[i]); err != nil {
+			return nil, err
+		}
+		if len(d.Keep) > 0 {
+			kept := Document{}
+			for _, field := range d.Keep {
+				copyField(kept, objects[i], field)
+			}
+			objects[i] = kept
+		}
+	}
+	return objects, nil
+}
+
+func copyField(to, from Document, field string) {
+	key, rest, nested := strings.Cut(field, ".")
+	value, ok := from[key]
+	if !ok {
+		return
+	}
+	if !nested {
+		to[key] = value
+		return
+	}
+	inner, _ := value.(Document)
+	target, ok := to[key].(Document)
+	if !ok {
+		target = Document{}
+		to[key] = target
+	}
+	copyField(target, inner, rest)
+}
+
+// Objects returns API objects as a fact.
+func Objects(objects []Document) Fact {
+	return Fact{value: types.DefaultTypeAdapter.NativeToValue(objects)}
+}
+
+// Object returns one API object as a fact.
+func Object(object Document) Fact {
+	return Fact{value: types.DefaultTypeAdapter.NativeToValue(object)}
+}

@@ -1,0 +1,222 @@
+package facts
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
+)
+
+// Known is all that has been measured about one node and its cluster.
+type Known struct {
+	// Sets are searched in order for a fact.
+	Sets []Set
+	// Paths holds the results of Trace, by address.
+	Paths Set
+	// NoNode and NoCluster say why a fact that no set holds is unknown.
+	NoNode, NoCluster error
+	Now               time.Time
+}
+
+// Scope evaluates expressions over what is known, and remembers the answers.
+// It is for one goroutine.
+type Scope struct {
+	catalogue *Catalogue
+	known     Known
+	derived   Set
+	answers   map[string]Fact
+	subject   map[string]string
+}
+
+// Scope returns a Scope over what is known.
+func (c *Catalogue) Scope(known Known) *Scope {
+	return &Scope{catalogue: c, known: known, derived: Set{}, answers: map[string]Fact{}}
+}
+
+// About returns a Scope in which subject holds what a log line named.
+func (s *Scope) About(subject map[string]string) *Scope {
+	about := *s
+	about.subject = subject
+	return &about
+}
+
+// Bool evaluates a condition. The error says why its answer is unknown.
+func (s *Scope) Bool(expression string) (bool, error) {
+	answer := s.evaluate(expression)
+	if answer.missing != nil {
+		return false, answer.missing
+	}
+	return native[bool](answer.value)
+}
+
+// Int evaluates an expression that gives a whole number.
+func (s *Scope) Int(expression string) (int64, error) {
+	answer := s.evaluate(expression)
+	if answer.missing != nil {
+		return 0, answer.missing
+	}
+	return native[int64](answer.value)
+}
+
+// Text evaluates an expression for display, with commas between a list's items.
+func (s *Scope) Text(expression string) (string, error) {
+	items, err := s.List(expression)
+	return strings.Join(items, ", "), err
+}
+
+// List evaluates an expression to texts that are safe to show: a list's items, or a single value.
+func (s *Scope) List(expression string) ([]string, error) {
+	answer := s.evaluate(expression)
+	if answer.missing != nil {
+		return nil, answer.missing
+	}
+	values := []ref.Val{answer.value}
+	if list, ok := answer.value.(traits.Lister); ok {
+		values = nil
+		for items := list.Iterator(); items.HasNext() == types.True; {
+			values = append(values, items.Next())
+		}
+	}
+	texts := make([]string, len(values))
+	for i, value := range values {
+		text, ok := value.ConvertToType(types.StringType).(types.String)
+		if !ok {
+			return nil, fmt.Errorf("a %s cannot be shown as text", value.Type().TypeName())
+		}
+		texts[i] = safe(string(text))
+	}
+	return texts, nil
+}
+
+// maxDials bounds the addresses that one fact makes a node try.
+const maxDials = 7
+
+// Addresses lists what the node should try, going by its own and the cluster's configuration.
+func (s *Scope) Addresses() []string {
+	var all []string
+	for _, d := range s.catalogue.Definitions {
+		if d.Dial != "" {
+			addresses, _ := s.addresses(d) // with no address there is nothing to try
+			all = append(all, addresses...)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (s *Scope) addresses(d *Definition) ([]string, error) {
+	addresses, err := s.List(d.Dial)
+	return addresses[:min(len(addresses), maxDials)], err
+}
+
+func (s *Scope) evaluate(expression string) Fact {
+	if answer, ok := s.answers[expression]; ok {
+		return answer
+	}
+	compiled, err := s.catalogue.compile(expression)
+	if err != nil {
+		return Unknown(err)
+	}
+	answer := Fact{}
+	if answer.value, _, answer.missing = compiled.Eval(variables{s}); answer.missing != nil {
+		answer.value = nil
+	}
+	if !strings.Contains(expression, "subject") {
+		s.answers[expression] = answer
+	}
+	return answer
+}
+
+func (s *Scope) fact(id string) Fact {
+	for _, set := range s.known.Sets {
+		if fact, ok := set[id]; ok {
+			return fact
+		}
+	}
+	if fact, ok := s.derived[id]; ok {
+		return fact
+	}
+	switch d := s.catalogue.byID[id]; {
+	case d != nil && len(d.First) > 0:
+		s.derived[id] = s.first(d)
+	case d != nil && d.Dial != "":
+		s.derived[id] = s.dialled(d)
+	case strings.HasPrefix(id, "cluster.") || id == NodeObject:
+		return Unknown(s.known.NoCluster)
+	default:
+		return Unknown(s.known.NoNode)
+	}
+	return s.derived[id]
+}
+
+// first takes the first alternative that has a value. With none, the fact is
+// absent unless an alternative was unknown.
+func (s *Scope) first(d *Definition) Fact {
+	result := Absent(d.About)
+	for _, expression := range d.First {
+		answer := s.evaluate(expression)
+		if answer.missing == nil && !isBlank(answer.value) {
+			return answer
+		}
+		if answer.Problem() != nil && result.Problem() == nil {
+			result = answer
+		}
+	}
+	return result
+}
+
+func isBlank(value ref.Val) bool {
+	if certificate, ok := value.Value().(Certificate); ok {
+		return certificate.Fingerprint == ""
+	}
+	return value.Type() == types.StringType && value == types.String("")
+}
+
+func (s *Scope) dialled(d *Definition) Fact {
+	addresses, err := s.addresses(d)
+	if err != nil {
+		return Fact{missing: err}
+	}
+	paths := make([]ref.Val, len(addresses))
+	for i, address := range addresses {
+		path, tried := s.known.Paths[address]
+		if !tried {
+			return Unknown(errors.New(address + " has not been tried from the node"))
+		}
+		if path.missing != nil || d.Type == "path" {
+			return path
+		}
+		paths[i] = path.value
+	}
+	return Fact{value: types.NewRefValList(types.DefaultTypeAdapter, paths)}
+}
+
+// variables gives CEL the facts, each worked out when it is first asked for.
+type variables struct{ *Scope }
+
+func (variables) Parent() cel.Activation { return nil }
+
+func (v variables) ResolveName(name string) (any, bool) {
+	switch name {
+	case "now":
+		return v.known.Now, true
+	case "subject":
+		return v.subject, true
+	}
+	id, asksPresence := strings.CutPrefix(name, presence)
+	fact := v.fact(id)
+	switch {
+	case asksPresence && (fact.missing == nil || errors.Is(fact.missing, fs.ErrNotExist)):
+		return types.Bool(fact.missing == nil), true
+	case fact.missing != nil:
+		return types.WrapErr(fact.missing), true
+	}
+	return fact.value, true
+}

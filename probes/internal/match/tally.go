@@ -1,0 +1,210 @@
+package match
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
+
+// Bounds that keep a tally's size independent of its log's.
+const (
+	maxSubjects  = 8
+	maxSigns     = 8
+	maxTemplates = 300
+	maxPrograms  = 200
+)
+
+// Examined is a line with all that can be learnt from it alone. Working that
+// out is the costly part, so readers do it, each on its own goroutine.
+type Examined struct {
+	logs.Line
+	Hits []Hit
+	// Template is set for an error that no rule knows.
+	Template string
+}
+
+// Examine matches a line.
+func (m *Matcher) Examine(line logs.Line) Examined {
+	e := Examined{Line: line, Hits: m.Match(line)}
+	if line.Level >= logs.Error && len(e.Hits) == 0 {
+		e.Template = logs.Template(line.Message())
+	}
+	return e
+}
+
+// Mark is a line and its place in its source.
+type Mark struct {
+	logs.Line
+	Index int
+}
+
+// Dated reports whether the line carries a time of its own.
+func (m Mark) Dated() bool { return m.Clock >= logs.LocalClock }
+
+// Run is the lines of one source that match one pattern and name one subject.
+type Run struct {
+	Pattern *rules.Pattern
+	Subject map[string]string
+	Count   int
+	// First and Last are the earliest and latest lines. Since starts the
+	// latest episode: no two lines after it are further apart than the pattern's Quiet.
+	First, Since, Last Mark
+	// Revived is when the program next ran after Last, for a pattern that Dies.
+	Revived time.Time
+}
+
+// ErrorGroup is the errors of one source that share a template.
+type ErrorGroup struct {
+	Count int
+	Last  Mark
+}
+
+// LastWords is the last error that a program logged.
+type LastWords struct {
+	Mark
+	// Known is true when a rule has a finding to make of it.
+	Known bool
+}
+
+// Tally is what one source has shown so far.
+type Tally struct {
+	Lines int
+	// End is the latest line that has a time of its own.
+	End  Mark
+	Runs []*Run
+	// Signs holds the latest lines of each sign of progress.
+	Signs map[*rules.Pattern][]Mark
+	// Errors holds those that no rule knows, by template.
+	Errors map[string]*ErrorGroup
+	// LastWords is by program.
+	LastWords map[string]LastWords
+
+	// dead holds the runs whose program has not been heard from since.
+	dead []*Run
+}
+
+// NewTally returns an empty Tally.
+func NewTally() *Tally {
+	return &Tally{Signs: map[*rules.Pattern][]Mark{}, Errors: map[string]*ErrorGroup{}, LastWords: map[string]LastWords{}}
+}
+
+// Add counts the source's next line.
+func (t *Tally) Add(e Examined) {
+	mark := Mark{Line: e.Line, Index: t.Lines}
+	t.Lines++
+	if mark.Dated() {
+		if !mark.Time.Before(t.End.Time) {
+			t.End = mark
+		}
+		t.revive(mark)
+	}
+	known, noise := false, false
+	for _, hit := range e.Hits {
+		switch hit.Pattern.Kind {
+		case rules.Sign:
+			signs := append(t.Signs[hit.Pattern], mark)
+			t.Signs[hit.Pattern] = signs[max(0, len(signs)-maxSigns):]
+		case rules.Noise:
+			noise = true
+		default:
+			known = true
+			t.count(hit, mark)
+		}
+	}
+	if e.Template != "" {
+		t.countError(e.Template, mark)
+	}
+	if mark.Level >= logs.Error && !noise || known {
+		t.noteLastWords(mark, known)
+	}
+}
+
+// dying is how long a program goes on printing, a stack trace for one, after its last words.
+const dying = 2 * time.Second
+
+func (t *Tally) revive(mark Mark) {
+	t.dead = slices.DeleteFunc(t.dead, func(run *Run) bool {
+		if mark.Program != run.Last.Program || mark.Time.Sub(run.Last.Time) <= dying {
+			return false
+		}
+		run.Revived = mark.Time
+		return true
+	})
+}
+
+func (t *Tally) count(hit Hit, mark Mark) {
+	run := t.run(hit, mark)
+	run.Count++
+	switch {
+	case !mark.Dated() || !run.Last.Dated() || !mark.Time.Before(run.Last.Time):
+		if quiet := hit.Pattern.Quiet; !run.Since.Dated() || quiet > 0 && mark.Time.Sub(run.Last.Time) > quiet {
+			run.Since = mark
+		}
+		run.Last, run.Revived = mark, time.Time{}
+		if hit.Pattern.Dies && mark.Dated() && mark.Program != "" && !slices.Contains(t.dead, run) {
+			t.dead = append(t.dead, run)
+		}
+	case mark.Time.Before(run.Since.Time): // the log runs backwards, or was pasted in pieces
+		if run.Since.Time.Sub(mark.Time) <= hit.Pattern.Quiet {
+			run.Since = mark
+		}
+		if mark.Time.Before(run.First.Time) {
+			run.First = mark
+		}
+	}
+}
+
+// run finds the hit's Run. Past maxSubjects, further subjects of a pattern share one that names none.
+func (t *Tally) run(hit Hit, mark Mark) *Run {
+	subjects := 0
+	for _, run := range t.Runs {
+		if run.Pattern != hit.Pattern {
+			continue
+		}
+		if subjects++; maps.Equal(run.Subject, hit.Subject) || subjects > maxSubjects {
+			return run
+		}
+	}
+	run := &Run{Pattern: hit.Pattern, First: mark, Since: mark, Last: mark}
+	if subjects < maxSubjects {
+		run.Subject = hit.Subject
+	}
+	t.Runs = append(t.Runs, run)
+	return run
+}
+
+func (t *Tally) countError(template string, mark Mark) {
+	group := t.Errors[template]
+	if group == nil {
+		if len(t.Errors) >= maxTemplates {
+			t.forgetOldestError()
+		}
+		group = &ErrorGroup{}
+		t.Errors[template] = group
+	}
+	group.Count++
+	group.Last = mark
+}
+
+// forgetOldestError makes room, since a new problem matters more than an old one.
+func (t *Tally) forgetOldestError() {
+	oldest, index := "", t.Lines
+	for template, group := range t.Errors {
+		if group.Last.Index < index {
+			oldest, index = template, group.Last.Index
+		}
+	}
+	delete(t.Errors, oldest)
+}
+
+func (t *Tally) noteLastWords(mark Mark, known bool) {
+	last, had := t.LastWords[mark.Program]
+	// Lesser errors that follow a fatal one at once are its debris.
+	if had && last.Level > mark.Level && mark.Time.Sub(last.Time) <= dying || !had && len(t.LastWords) >= maxPrograms {
+		return
+	}
+	t.LastWords[mark.Program] = LastWords{Mark: mark, Known: known}
+}

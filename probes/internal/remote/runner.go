@@ -1,0 +1,191 @@
+// Package remote runs POSIX sh scripts on a node, over as few channels as it can.
+package remote
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Conn is a connection to a node.
+type Conn interface {
+	// Shell starts a POSIX sh, as root if it can, and returns its stdin and stdout.
+	Shell(ctx context.Context) (io.ReadWriteCloser, error)
+	// DialContext connects from the node. It fails with errors.ErrUnsupported where sshd forbids that.
+	DialContext(ctx context.Context, network, address string) (net.Conn, error)
+	// Unprivileged says why Shell is not root, or returns nil.
+	Unprivileged() error
+	Close() error
+}
+
+// Result is how a script ended.
+type Result struct {
+	// Output is stdout and stderr together.
+	Output []byte
+	Status int
+	// Arrived is when the last of it came in.
+	Arrived time.Time
+}
+
+// Err describes a failed script by its last line, and is nil for one that worked.
+func (r Result) Err() error {
+	if r.Status == 0 {
+		return nil
+	}
+	text := bytes.TrimSpace(r.Output)
+	if len(text) == 0 {
+		return fmt.Errorf("exit status %d", r.Status)
+	}
+	last := text[bytes.LastIndexByte(text, '\n')+1:]
+	return errors.New(string(last[:min(len(last), 300)]))
+}
+
+const (
+	// maxOutput bounds what one script may print.
+	maxOutput = 16 << 20
+	// maxShells lets log polling, facts and a fix run side by side.
+	maxShells = 3
+)
+
+// Runner keeps shells open on one node and lends them to scripts. A shell is
+// reused because each new one costs a sudo, and three lines in the node's own log.
+type Runner struct {
+	conn Conn
+	idle chan *shell
+	// slots holds a token for every shell that is open or being opened.
+	slots chan struct{}
+}
+
+// NewRunner returns a Runner on conn. Closing conn ends its shells.
+func NewRunner(conn Conn) *Runner {
+	return &Runner{conn: conn, idle: make(chan *shell, maxShells), slots: make(chan struct{}, maxShells)}
+}
+
+// Unprivileged says why scripts do not run as root, or returns nil.
+func (r *Runner) Unprivileged() error { return r.conn.Unprivileged() }
+
+// Run runs one script in a subshell with no input.
+func (r *Runner) Run(ctx context.Context, script string) (Result, error) {
+	results, err := r.RunAll(ctx, "", []string{script})
+	if err != nil {
+		return Result{}, err
+	}
+	return results[0], nil
+}
+
+// RunAll runs scripts one after another, in one round trip. The prelude may
+// define functions for them. With an error come the results that arrived before it.
+func (r *Runner) RunAll(ctx context.Context, prelude string, scripts []string) ([]Result, error) {
+	sh, err := r.borrow(ctx)
+	if err != nil {
+		return nil, err
+	}
+	results, err := sh.run(ctx, prelude, scripts)
+	if err != nil {
+		_ = sh.pipe.Close() // it is out of step, or stuck
+		<-r.slots
+		return results, err
+	}
+	r.idle <- sh
+	return results, nil
+}
+
+func (r *Runner) borrow(ctx context.Context) (*shell, error) {
+	select {
+	case sh := <-r.idle:
+		return sh, nil
+	default:
+	}
+	select {
+	case sh := <-r.idle:
+		return sh, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case r.slots <- struct{}{}:
+	}
+	pipe, err := r.conn.Shell(ctx)
+	if err == nil {
+		return &shell{pipe: pipe, out: bufio.NewReaderSize(pipe, 32<<10)}, nil
+	}
+	<-r.slots
+	if len(r.slots) == 0 {
+		return nil, err
+	}
+	// sshd allows no more sessions: wait for a shell that is busy.
+	select {
+	case sh := <-r.idle:
+		return sh, nil
+	case <-ctx.Done():
+		return nil, err
+	}
+}
+
+type shell struct {
+	pipe io.ReadWriteCloser
+	out  *bufio.Reader
+}
+
+func (sh *shell) run(ctx context.Context, prelude string, scripts []string) ([]Result, error) {
+	marker := newMarker()
+	var request strings.Builder
+	request.WriteString(prelude + "\n")
+	for _, script := range scripts {
+		// eval keeps a script with a syntax error from swallowing the ones after it.
+		fmt.Fprintf(&request, "(eval %s) </dev/null 2>&1; printf '\\n%s %%d\\n' $?\n", Quote(script), marker)
+	}
+
+	stop := context.AfterFunc(ctx, func() { _ = sh.pipe.Close() })
+	// Writing beside the reading keeps a long request from deadlocking with long output.
+	var writer sync.WaitGroup
+	writer.Go(func() { _, _ = io.WriteString(sh.pipe, request.String()) }) // a failure shows in the reading
+	defer writer.Wait()
+
+	results := make([]Result, 0, len(scripts))
+	var err error
+	for err == nil && len(results) < len(scripts) {
+		var result Result
+		if result, err = sh.read(marker); err == nil {
+			results = append(results, result)
+		}
+	}
+	if !stop() {
+		return results, context.Cause(ctx)
+	}
+	if err != nil {
+		_ = sh.pipe.Close() // releases the writer
+	}
+	return results, err
+}
+
+func (sh *shell) read(marker string) (Result, error) {
+	var output []byte
+	for start := 0; len(output) <= maxOutput; {
+		piece, err := sh.out.ReadSlice('\n')
+		output = append(output, piece...)
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if err != nil {
+			return Result{}, fmt.Errorf("the connection was lost: %w", err)
+		}
+		if rest, ok := bytes.CutPrefix(output[start:], []byte(marker)); ok {
+			status, err := strconv.Atoi(string(bytes.TrimSpace(rest)))
+			// The newline before the marker is not the script's.
+			return Result{Output: output[:max(start-1, 0)], Status: status, Arrived: time.Now()}, err
+		}
+		start = len(output)
+	}
+	return Result{}, fmt.Errorf("more than %d MiB of output", maxOutput>>20)
+}
+
+// newMarker returns a word that nothing on the node can have written beforehand.
+func newMarker() string { return "kbtui-" + rand.Text() }

@@ -1,0 +1,133 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kbtui/kbtui/assets"
+	"github.com/kbtui/kbtui/probes/internal/yamlfile"
+)
+
+// Set is the rules in force. It does not change once loaded.
+type Set struct {
+	Progress
+	// Rules is ordered by stage, then id.
+	Rules []*Rule
+	byID  map[string]*Rule
+}
+
+// Language checks the expressions in rules.
+type Language interface {
+	CheckCondition(expression string) error
+	CheckValue(expression string) error
+}
+
+// Load reads the built-in rules and then those in each folder, which replace
+// any earlier rule of the same id. The folders' expressions are checked at
+// once; a test checks the built-in ones, as compiling them would slow every start.
+func Load(language Language, folders ...string) (*Set, error) {
+	progress, err := loadProgress()
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{Progress: progress, byID: map[string]*Rule{}}
+	builtIn, err := fs.Sub(assets.FS, "rules")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := set.read(builtIn, "built-in"); err != nil {
+		return nil, err
+	}
+	for _, folder := range folders {
+		if err := set.readFolder(folder, language); err != nil {
+			return nil, err
+		}
+	}
+	set.Rules = slices.SortedFunc(maps.Values(set.byID), func(a, b *Rule) int {
+		return cmp.Or(cmp.Compare(a.Stage.Order(), b.Stage.Order()), cmp.Compare(a.ID, b.ID))
+	})
+	return set, set.validateLinks()
+}
+
+func (s *Set) readFolder(folder string, language Language) error {
+	if info, err := os.Stat(folder); err != nil {
+		return fmt.Errorf("cannot read the rules folder: %w", err)
+	} else if !info.IsDir() {
+		return fmt.Errorf("%s is a file: give the folder that holds it", folder)
+	}
+	read, err := s.read(os.DirFS(folder), folder)
+	errs := []error{err}
+	for _, rule := range read {
+		errs = append(errs, rule.CheckExpressions(language))
+	}
+	return errors.Join(errs...)
+}
+
+// read adds the rule files of one tree, and reports every bad one.
+func (s *Set) read(tree fs.FS, label string) ([]*Rule, error) {
+	var read []*Rule
+	var errs []error
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
+		switch extension := strings.ToLower(path.Ext(name)); {
+		case err != nil:
+			return fmt.Errorf("%s: %w", label, err)
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case hidden || entry.IsDir() || extension != ".yaml" && extension != ".yml":
+			return nil
+		}
+		rule, err := s.readRule(tree, name, filepath.Join(label, filepath.FromSlash(name)))
+		if err != nil {
+			errs = append(errs, err)
+			return nil
+		}
+		if twin := slices.IndexFunc(read, func(r *Rule) bool { return r.ID == rule.ID }); twin >= 0 {
+			errs = append(errs, rule.file.Errorf("id", "%s is also the id in %s", rule.ID, read[twin].file.Name))
+		}
+		read = append(read, rule)
+		s.byID[rule.ID] = rule
+		return nil
+	})
+	return read, errors.Join(append(errs, err)...)
+}
+
+func (s *Set) readRule(tree fs.FS, name, shownAs string) (*Rule, error) {
+	data, err := fs.ReadFile(tree, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", shownAs, err)
+	}
+	rule := &Rule{}
+	if rule.file, err = yamlfile.Decode(shownAs, data, rule); err != nil {
+		return nil, err
+	}
+	return rule, rule.prepare(s.Progress)
+}
+
+// Rule returns the rule with an id, or nil.
+func (s *Set) Rule(id string) *Rule { return s.byID[id] }
+
+// Patterns returns every pattern once: the rules', then the signs of progress.
+func (s *Set) Patterns() []*Pattern {
+	var patterns []*Pattern
+	for _, rule := range s.Rules {
+		patterns = append(append(patterns, rule.Match...), rule.Needed...)
+		for _, ending := range rule.Clear {
+			if ending.Milestone == "" {
+				patterns = append(patterns, ending.Patterns...)
+			}
+		}
+	}
+	for _, milestone := range s.Milestones {
+		patterns = append(patterns, milestone.Patterns...)
+	}
+	return patterns
+}

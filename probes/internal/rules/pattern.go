@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"sync"
+	"time"
+)
+
+// Kind says what a matching line means.
+type Kind uint8
+
+const (
+	// Decisive means that one line shows the fault.
+	Decisive Kind = iota
+	// Transient lines are normal for a while: they show the fault once they outlast their grace.
+	Transient
+	// Hint lines never show the fault by themselves, however long they last.
+	Hint
+	// Noise is harmless, and keeps the rule's other patterns off the line.
+	Noise
+	// Sign lines show progress: they belong to a milestone, or clear a fault.
+	Sign
+)
+
+// A transient pattern's defaults. Start-up on a slow node takes about a
+// minute, and client-go's retries back off to at most a minute apart.
+const (
+	defaultGrace = 90 * time.Second
+	defaultQuiet = 2 * time.Minute
+)
+
+// Pattern is a kind of log line. Its expressions are RE2, matched in either
+// letter case against logs.Plain of the whole line.
+type Pattern struct {
+	Decisive  string `yaml:"decisive"`
+	Transient string `yaml:"transient"`
+	Hint      string `yaml:"hint"`
+	Noise     string `yaml:"noise"`
+
+	// Unless rules out lines that it matches.
+	Unless string `yaml:"unless"`
+	// From and NotFrom are matched against the whole name of the line's
+	// program. A line of an unknown program passes both.
+	From    string `yaml:"from"`
+	NotFrom string `yaml:"notFrom"`
+
+	Grace time.Duration `yaml:"grace"`
+	// Quiet is for lines that repeat while the fault lasts: after this much log without one, it has ended.
+	Quiet time.Duration `yaml:"quiet"`
+	// Dies marks a program's last words: the fault has ended once the program runs again and stays up.
+	Dies bool `yaml:"dies"`
+
+	Kind Kind `yaml:"-"`
+	// Rule is nil for a Sign.
+	Rule *Rule `yaml:"-"`
+	// Syntax is the parsed expression.
+	Syntax *syntax.Regexp `yaml:"-"`
+
+	line, unless, from, notFrom expression
+}
+
+// expression is validated when it is read and compiled when it is first
+// needed: most never are, and compiling them all would slow every start.
+type expression struct {
+	source   string
+	compiled func() *regexp.Regexp
+}
+
+func newExpression(source string) (expression, *syntax.Regexp, error) {
+	parsed, err := syntax.Parse(source, syntax.Perl)
+	return expression{source, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}, parsed, err
+}
+
+// prepare checks the pattern and fills in its defaults.
+func (p *Pattern) prepare(rule *Rule) error {
+	var source string
+	given := 0
+	for kind, text := range []string{Decisive: p.Decisive, Transient: p.Transient, Hint: p.Hint, Noise: p.Noise} {
+		if text != "" {
+			p.Kind, source = Kind(kind), text
+			given++
+		}
+	}
+	switch {
+	case given != 1:
+		return errors.New("a pattern needs exactly one of decisive, transient, hint and noise")
+	case p.Grace != 0 && p.Kind != Transient:
+		return errors.New("only a transient pattern has a grace")
+	case p.Grace < 0 || p.Quiet < 0:
+		return errors.New("grace and quiet cannot be negative")
+	}
+	if p.Kind == Transient && p.Grace == 0 {
+		p.Grace = defaultGrace
+	}
+	if (p.Kind == Transient || p.Kind == Hint) && p.Quiet == 0 {
+		p.Quiet = defaultQuiet
+	}
+	p.Rule = rule
+	return p.parse(source)
+}
+
+func newSign(source, from string) (*Pattern, error) {
+	p := &Pattern{Kind: Sign, From: from}
+	return p, p.parse(source)
+}
+
+func (p *Pattern) parse(source string) error {
+	var errs [4]error
+	p.line, p.Syntax, errs[0] = newExpression("(?i)" + source)
+	p.unless, _, errs[1] = newExpression("(?i)" + p.Unless)
+	p.from, _, errs[2] = newExpression("(?i)^(?:" + p.From + ")$")
+	p.notFrom, _, errs[3] = newExpression("(?i)^(?:" + p.NotFrom + ")$")
+	return errors.Join(errs[:]...)
+}
+
+// String returns the pattern as RE2.
+func (p *Pattern) String() string { return p.line.source }
+
+// Find matches the plain text of a program's line. It returns the offsets of
+// the match and of each group, or nil.
+func (p *Pattern) Find(program, plain string) []int {
+	if program != "" && (p.From != "" && !p.from.compiled().MatchString(program) ||
+		p.NotFrom != "" && p.notFrom.compiled().MatchString(program)) {
+		return nil
+	}
+	found := p.line.compiled().FindStringSubmatchIndex(plain)
+	if found != nil && p.Unless != "" && p.unless.compiled().MatchString(plain) {
+		return nil
+	}
+	return found
+}
+
+// Groups returns the names of the groups, in the order of Find's offsets.
+func (p *Pattern) Groups() []string { return p.line.compiled().SubexpNames() }

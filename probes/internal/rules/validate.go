@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var idPattern = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+
+// Errorf returns an error that points at a key of the rule's file, such as "examples.match.0".
+func (r *Rule) Errorf(at, format string, args ...any) error {
+	return r.file.Errorf(at, format, args...)
+}
+
+// prepare checks what can be checked of a rule alone, and readies its patterns.
+func (r *Rule) prepare(progress Progress) error {
+	var errs []error
+	require := func(ok bool, at, problem string) {
+		if !ok {
+			errs = append(errs, r.Errorf(at, "%s", problem))
+		}
+	}
+	item := func(list string, i int, err error) {
+		if err != nil {
+			errs = append(errs, r.Errorf(fmt.Sprint(list, ".", i), "%w", err))
+		}
+	}
+	if slices.Contains(r.Match, nil) || slices.Contains(r.Fixes, nil) {
+		return r.Errorf("match", "match or fixes has an empty item")
+	}
+	require(idPattern.MatchString(r.ID), "id", "the id must be lower-case words joined by hyphens")
+	require(r.Title != "", "title", "the rule needs a title")
+	require(r.Why != "", "why", "the rule needs a why")
+	require(r.Stage.Order() >= 0, "stage", fmt.Sprint("the stage must be one of ", Stages))
+	require(r.Severity.Order() >= 0, "severity", "the severity must be critical, warning or info")
+	r.Of = cmp.Or(r.Of, OfNode)
+	require(slices.Contains([]Holder{OfNode, OfCluster, OfEither}, r.Of), "of", "of must be node, cluster or either")
+	require(len(r.Match) > 0 || r.When != "", "match", "the rule needs match or when")
+	require(r.When == "" || r.Checked(), "when", "when needs a check that is not a veto, to show what was seen")
+	for i, pattern := range r.Match {
+		item("match", i, pattern.prepare(r))
+	}
+	for i, line := range r.Needs {
+		sign, err := newSign(line, "")
+		r.Needed = append(r.Needed, sign)
+		item("needs", i, err)
+	}
+	for i := range r.Clear {
+		item("clear", i, r.Clear[i].prepare(progress))
+	}
+	for i, check := range r.Checks {
+		require(check.Claim != "" && check.Holds != "", fmt.Sprint("checks.", i), "a check needs claim and holds")
+	}
+	for i, detail := range r.Details {
+		require((detail.Value == "") != (detail.Columns == ""), fmt.Sprint("details.", i), "a detail needs either value or columns")
+	}
+	for i, link := range r.Explains {
+		require(slices.Contains([]Scope{SameNode, SameEndpoint, WholeCluster}, link.Scope),
+			fmt.Sprint("explains.", i), "the scope must be node, endpoint or cluster")
+	}
+	for i, fix := range r.Fixes {
+		item("fixes", i, fix.validate())
+	}
+	return errors.Join(errs...)
+}
+
+func (c *Clear) prepare(progress Progress) error {
+	if (c.Milestone == "") == (c.Line == "") {
+		return errors.New("clear needs either milestone or line")
+	}
+	if c.Line != "" {
+		sign, err := newSign(c.Line, c.From)
+		c.Patterns = []*Pattern{sign}
+		return err
+	}
+	milestone := progress.Milestone(c.Milestone)
+	if milestone == nil {
+		return fmt.Errorf("there is no milestone %q", c.Milestone)
+	}
+	c.Patterns, c.About = milestone.Patterns, milestone.About
+	return nil
+}
+
+// CheckExpressions compiles every expression of the rule.
+func (r *Rule) CheckExpressions(language Language) error {
+	var errs []error
+	check := func(at string, how func(string) error, expressions ...string) {
+		for _, expression := range expressions {
+			if expression == "" {
+				continue
+			}
+			if err := how(expression); err != nil {
+				errs = append(errs, r.Errorf(at, "bad expression: %w", err))
+			}
+		}
+	}
+	check("when", language.CheckCondition, r.When)
+	check("advice", language.CheckValue, r.Advice.Expressions()...)
+	check("settle", language.CheckValue, r.Settle.Expressions()...)
+	for i, c := range r.Checks {
+		check(fmt.Sprint("checks.", i, ".holds"), language.CheckCondition, c.Holds)
+	}
+	for i, detail := range r.Details {
+		check(fmt.Sprint("details.", i), language.CheckValue, detail.Value, detail.Columns)
+	}
+	for i, fix := range r.Fixes {
+		conditions, values := fix.expressions()
+		check(fmt.Sprint("fixes.", i), language.CheckCondition, conditions...)
+		check(fmt.Sprint("fixes.", i), language.CheckValue, values...)
+	}
+	return errors.Join(errs...)
+}
+
+// validateLinks checks that explains names rules that exist, and never leads in a circle.
+func (s *Set) validateLinks() error {
+	done := map[*Rule]bool{}
+	var visit func(rule *Rule, trail []string) error
+	visit = func(rule *Rule, trail []string) error {
+		if done[rule] {
+			return nil
+		}
+		trail = append(trail, rule.ID)
+		for i, link := range rule.Explains {
+			at := fmt.Sprint("explains.", i)
+			if s.byID[link.Rule] == nil {
+				return rule.Errorf(at, "there is no rule %q", link.Rule)
+			}
+			if start := slices.Index(trail, link.Rule); start >= 0 {
+				return rule.Errorf(at, "explains leads in a circle: %s > %s", strings.Join(trail[start:], " > "), link.Rule)
+			}
+			if err := visit(s.byID[link.Rule], trail); err != nil {
+				return err
+			}
+		}
+		done[rule] = true
+		return nil
+	}
+	for _, rule := range s.Rules {
+		if err := visit(rule, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+// Package yamlfile reads kbtui's versioned YAML files strictly, with errors that name the file and line.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Version is the newest format that this release reads.
+const Version = 1
+
+// Header starts every file. A file that names no version is version 1.
+type Header struct {
+	Version int `yaml:"version"`
+}
+
+// File is a file that has been read, kept to point at its lines.
+type File struct {
+	Name string
+	Text string
+	root *yaml.Node
+}
+
+// Read decodes a file into the struct that into points at. An unknown key is an error.
+func Read[T any](fsys fs.FS, name string, into *T) (File, error) {
+	data, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return File{}, err
+	}
+	return Decode(name, data, into)
+}
+
+// Decode is Read for bytes in hand.
+func Decode[T any](name string, data []byte, into *T) (File, error) {
+	file := File{Name: name, Text: string(data), root: &yaml.Node{}}
+	if err := yaml.Unmarshal(data, file.root); err != nil {
+		return file, file.describe(err)
+	}
+	if len(file.root.Content) == 0 {
+		return file, fmt.Errorf("%s:1: the file is empty", name)
+	}
+	var header Header
+	if file.root.Decode(&header) == nil && header.Version > Version {
+		return file, file.Errorf("version", "format version %d needs a newer kbtui; this one reads up to %d", header.Version, Version)
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(into); err != nil {
+		return file, file.describe(err)
+	}
+	if decoder.Decode(&yaml.Node{}) == nil {
+		return file, fmt.Errorf("%s: holds several YAML documents; give each a file of its own", name)
+	}
+	return file, nil
+}
+
+var (
+	linePrefix   = regexp.MustCompile(`^(?:yaml: )?line (\d+): `)
+	unknownField = regexp.MustCompile(`field (\S+) not found in type .*`)
+)
+
+func (f File) describe(err error) error {
+	messages := []string{err.Error()}
+	if typed := new(yaml.TypeError); errors.As(err, &typed) {
+		messages = typed.Errors
+	}
+	for i, message := range messages {
+		message = unknownField.ReplaceAllString(message, `unknown key "$1"`)
+		if linePrefix.MatchString(message) {
+			messages[i] = f.Name + ":" + linePrefix.ReplaceAllString(message, "$1: ")
+		} else {
+			messages[i] = f.Name + ": " + strings.TrimPrefix(message, "yaml: ")
+		}
+	}
+	return errors.New(strings.Join(messages, "\n"))
+}
+
+// Errorf returns an error that points at a key, given as a path such as
+// "match.2.grace", or at the nearest enclosing one that the file has.
+func (f File) Errorf(at, format string, args ...any) error {
+	node := f.root.Content[0]
+	line := node.Line
+	for key := range strings.SplitSeq(at, ".") {
+		var label *yaml.Node
+		if label, node = child(node, key); node == nil {
+			break
+		}
+		line = label.Line
+	}
+	return fmt.Errorf("%s:%d: %w", f.Name, line, fmt.Errorf(format, args...))
+}
+
+func child(parent *yaml.Node, key string) (label, value *yaml.Node) {
+	for i, node := range parent.Content {
+		if parent.Kind == yaml.SequenceNode && key == fmt.Sprint(i) {
+			return node, node
+		}
+		if parent.Kind == yaml.MappingNode && i%2 == 0 && node.Value == key {
+			return node, parent.Content[i+1]
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,35 @@
+package probes
+
+import (
+	"context"
+	"io"
+
+	"github.com/kbtui/kbtui/probes/internal/engine"
+	"github.com/kbtui/kbtui/probes/internal/remote"
+)
+
+type (
+	// Session is a running incident: it publishes snapshots, holds log lines,
+	// and plans and applies fixes. It is safe for concurrent use, and must be closed.
+	Session = engine.Engine
+	// Options says how a Session is run.
+	Options = engine.Options
+	// Cluster is what a live Session connects to.
+	Cluster = engine.Cluster
+	// Host is a machine of a Cluster.
+	Host = engine.Host
+	// Conn is a connection to a Host.
+	Conn = remote.Conn
+	// API is a client of a Cluster's Kubernetes API.
+	API = engine.API
+)
+
+// Watch starts a Session on a live cluster. It returns before any connection is made.
+func Watch(ctx context.Context, cluster Cluster, options Options) (*Session, error) {
+	return engine.Watch(ctx, cluster, options)
+}
+
+// Open returns a Session on saved logs, once they are read. The path "-" is stdin.
+func Open(ctx context.Context, paths []string, stdin io.Reader, options Options) (*Session, error) {
+	return engine.Open(ctx, paths, stdin, options)
+}

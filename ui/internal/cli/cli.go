@@ -1,0 +1,112 @@
+// Package cli is kbtui's commands and flags. It wires the SSH and API clients
+// to a session, and the session to the console or a report.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// The exit statuses. Scripts rely on them.
+const (
+	exitOK    = 0
+	exitFault = 1
+	exitUsage = 2
+	exitGap   = 3
+)
+
+// app is one run of the program: its flags, its streams and how it will exit.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	status         int
+
+	inventory  string
+	output     string
+	sshConfig  string
+	kubeconfig string
+	context    string
+	noKube     bool
+	ruleDirs   []string
+	since      time.Duration
+	timeout    time.Duration
+	readOnly   bool
+
+	// format is output, parsed; text where none was given.
+	format report.Format
+}
+
+// Run runs one command line and returns the exit status.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // for nil, cobra would read os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if err := root.ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(stderr, "kbtui:", err)
+		return exitUsage
+	}
+	return a.status
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "kbtui [-i INVENTORY] [HOST...]",
+		Short: "Find out why a Kubernetes cluster will not bootstrap",
+		Long: `kbtui reads logs and facts from nodes over SSH, and from the API where it is up.
+It names the root cause, offers a fix and writes an incident report.
+Without a command it opens the console. Without hosts it takes them from the API.`,
+		Example: `  kbtui demo                      try it on simulated nodes
+  kbtui -i hosts.ini              open the console on an inventory
+  kbtui scan -o json cp1 cp2      diagnose once, for a script
+  journalctl -u kubelet | kbtui analyze -`,
+		Args:              cobra.ArbitraryArgs,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.checkFlags() },
+		RunE: func(cmd *cobra.Command, hosts []string) error {
+			return a.live(cmd.Context(), hosts, a.output == "")
+		},
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.inventory, "inventory", "i", "", "an Ansible INI `file` or a plain list of hosts; - for stdin")
+	flags.StringVarP(&a.output, "output", "o", "", "print in this `format`: text, json, markdown or html")
+	flags.StringVarP(&a.sshConfig, "ssh-config", "F", "", "an ssh config `file`, as for ssh -F")
+	flags.StringVar(&a.kubeconfig, "kubeconfig", "", "a kubeconfig `file` (default: as for kubectl)")
+	flags.StringVar(&a.context, "context", "", "the kubeconfig context's `name`")
+	flags.BoolVar(&a.noKube, "no-kube", false, "do not use the Kubernetes API at all")
+	flags.StringArrayVar(&a.ruleDirs, "rules", nil, "a `folder` of your own rules; may be repeated")
+	flags.DurationVar(&a.since, "since", 0, "read live logs from this long ago (default: their last entries, however old)")
+	flags.DurationVar(&a.timeout, "timeout", time.Minute, "how long a printed diagnosis waits for nodes and the API")
+	flags.BoolVar(&a.readOnly, "read-only", false, "make every change impossible")
+	root.AddCommand(a.scanCommand(), a.analyzeCommand(), a.openCommand(), a.demoCommand(), a.rulesCommand(), a.inventoryCommand())
+	return root
+}
+
+func (a *app) checkFlags() error {
+	switch {
+	case a.since < 0:
+		return errors.New("--since counts back from now, so it cannot be negative")
+	case a.timeout <= 0:
+		return errors.New("--timeout must be above zero")
+	case a.noKube && (a.kubeconfig != "" || a.context != ""):
+		return errors.New("--no-kube cannot be combined with --kubeconfig or --context")
+	case a.output == "":
+		a.format = report.Text
+		return nil
+	}
+	var err error
+	a.format, err = report.ParseFormat(a.output)
+	return err
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+const savedLayout = `A folder holds one sub-folder for each node, with any files below it.
+Loose files are one node. Archives and compressed files are read in place.`
+
+func (a *app) analyzeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "analyze PATH...|-",
+		Short: "Diagnose saved logs and print the result",
+		Long:  "Diagnose saved logs and print the result. The exit status is as for scan.\n\n" + savedLayout,
+		RunE:  func(cmd *cobra.Command, paths []string) error { return a.saved(cmd.Context(), paths, false) },
+	}
+}
+
+func (a *app) openCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "open PATH...",
+		Short: "Open the console on saved logs",
+		Long:  "Open the console on saved logs.\n\n" + savedLayout,
+		RunE:  func(cmd *cobra.Command, paths []string) error { return a.saved(cmd.Context(), paths, a.output == "") },
+	}
+}
+
+func (a *app) saved(ctx context.Context, paths []string, interactive bool) error {
+	switch {
+	case len(paths) == 0:
+		return errors.New("no logs: give files or folders, or - to read standard input")
+	case a.since != 0:
+		return errors.New("--since is for live nodes; saved logs are read whole")
+	}
+	return a.show(ctx, report.Meta{}, interactive, func(options probes.Options) (*probes.Session, error) {
+		return probes.Open(ctx, paths, a.stdin, options)
+	})
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"golang.org/x/term"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/console"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// show starts a session, and either opens the console on it or prints its diagnosis.
+func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, start func(probes.Options) (*probes.Session, error)) error {
+	if out, isFile := a.stdout.(*os.File); interactive && (!isFile || !term.IsTerminal(int(out.Fd()))) {
+		return errors.New("the console needs a terminal; add -o text to print the diagnosis instead")
+	}
+	session, err := start(probes.Options{RuleDirs: a.ruleDirs, Since: a.since, ReadOnly: a.readOnly, Once: !interactive})
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	if interactive {
+		return console.Run(ctx, session, console.Options{Name: meta.Name, Simulated: meta.Simulated, ReadOnly: a.readOnly})
+	}
+
+	limited, cancel := context.WithTimeout(ctx, a.timeout)
+	defer cancel()
+	snapshot := session.Settle(limited)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	a.status = statusOf(snapshot)
+	return report.Write(a.stdout, a.format, snapshot, meta)
+}
+
+func statusOf(s *probes.Snapshot) int {
+	switch {
+	case slices.ContainsFunc(s.Findings, probes.Finding.Sure):
+		return exitFault
+	case len(s.Gaps) > 0:
+		return exitGap
+	}
+	return exitOK
+}
