@@ -38,6 +38,12 @@ facts:
     type: certificate-list
     first:
       - node.endpoint.certificates.filter(c, !c.signedBy(node.currentCA))
+  - id: node.foreignAPIServer
+    about: whether a foreign certificate at the endpoint is some API server's
+    type: bool
+    first:
+      - >-
+        node.foreignCertificates.exists(c, c.subject.contains('CN=kube-apiserver') || c.issuer == 'CN=kubernetes' || c.covers('kubernetes.default'))
   - id: node.servedPair
     about: the endpoint's foreign certificate, and the API server's own where it answers
     type: certificate-list

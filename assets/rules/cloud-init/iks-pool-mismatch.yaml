@@ -1,6 +1,6 @@
 version: 1
 id: iks-pool-mismatch
-title: Karpenter finds no IKS worker pool to grow
+title: Karpenter finds no fitting IKS worker pool
 stage: cloud-init
 severity: critical
 of: cluster
@@ -13,7 +13,7 @@ settle: ibmcloud ks worker-pool ls --cluster CLUSTER
 match:
   - decisive: 'IKS cluster ID not found in nodeClass|no worker pools found for cluster|getting configured worker pool \S+: '
     quiet: 20m
-  - hint: 'Using first available (worker )?pool as last resort|Using worker pool in same zone \(instance type may differ\)'
+  - decisive: 'Us(ed|ing) (first available worker pool as fallback|worker pool in same zone with different instance type)'
     quiet: 20m
 when: >-
   cluster.iksClasses.exists(c, has(c.spec.iksClusterID) ? !c.spec.iksClusterID.matches('^[a-z0-9]+$') :
@@ -41,6 +41,6 @@ references:
 examples:
   match:
     - '{"level":"ERROR","time":"2025-06-03T09:14:20.114Z","message":"Reconciler error","error":"launching nodeclaim, finding worker pool: no worker pools found for cluster c5a1b2d3 and dynamic pool creation is not enabled"}'
-    - '{"level":"INFO","time":"2025-06-03T09:14:20.114Z","message":"Using first available worker pool as last resort"}'
+    - '{"level":"INFO","time":"2025-06-03T09:14:20.114Z","message":"Used first available worker pool as fallback"}'
   ignore:
     - '{"level":"INFO","time":"2025-06-03T09:14:20.114Z","message":"Found exact matching worker pool"}'

@@ -12,13 +12,12 @@ advice: |-
 settle: tail /var/log/karpenter-bootstrap.log; cat /var/log/karpenter-bootstrap-status.json
 match:
   - decisive: 'ERROR: Could not (get instance identity token|retrieve instance ID from metadata service)'
-  - decisive: '\|failed\|(?P<phase>[a-z-]+)|\b(?P<phase>instance-identity-token-failed|instance-id-metadata-failed)\b'
-  - decisive: 'Unsupported container runtime: '
-    from: karpenter.*|cloud-init.*
+  - decisive: '\|failed\|(?P<phase>[a-z-]+)|status: failed, phase: (?P<phase>[a-z-]+)'
+  - decisive: '\d{4}: Unsupported container runtime: '
   - hint: 'Getting instance identity token\.\.\.|Retrieving instance ID from IBM Cloud metadata service\.\.\.'
     quiet: 24h
 clear:
-  - line: 'Successfully obtained instance identity token|Instance ID: \w|\|(starting|configuring|running|completed)\|(hostname-setup|system-setup|kubelet-\w+|bootstrap-finished)'
+  - line: 'Successfully obtained instance identity token|Successfully retrieved instance ID|\|(starting|configuring|running|completed)\|(hostname-setup|system-setup|kubelet-\w+|bootstrap-finished)'
   - milestone: kubelet-started
 when: "node.name == '' ? size(cluster.overdueClaims) > 0 : present(node.karpenterLastLine) || present(node.karpenterStatus)"
 checks:

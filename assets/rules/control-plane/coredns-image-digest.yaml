@@ -2,7 +2,7 @@ version: 1
 id: coredns-image-digest
 title: kubeadm reads the CoreDNS image's digest as its version
 stage: control-plane
-severity: critical
+severity: warning
 why: >-
   kubeadm 1.19 to 1.29 take whatever follows the last colon of the CoreDNS Deployment's image for its version. With
   a digest there, kubeadm upgrade fails, and so does init against the existing cluster. An admission webhook that

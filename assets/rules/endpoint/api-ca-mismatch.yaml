@@ -31,7 +31,7 @@ details:
   - label: Seen
     value: >-
       size(node.foreignCertificates) == 0 ? 'the endpoint serves the cluster\'s certificate; the node trusts another CA' :
-      !node.foreignCertificates.exists(c, c.covers('kubernetes.default')) ? '' :
+      !node.foreignAPIServer ? '' :
       size(node.direct) == 0 ? 'the endpoint serves an API server\'s certificate from another CA' :
       size(node.foreignCertificates) < size(node.endpoint.certificates) ?
         'another cluster is in the pool: the endpoint alternates between this cluster\'s API server and a foreign one' :

@@ -14,7 +14,7 @@ checks:
   - claim: the endpoint serves a foreign certificate
     holds: size(node.foreignCertificates) > 0
   - claim: that certificate is no API server's
-    holds: "!node.foreignCertificates.exists(c, c.covers('kubernetes.default'))"
+    holds: "!node.foreignAPIServer"
   - claim: the API server's own certificate is good
     holds: size(node.direct) > 0
   - claim: the node's kubelet does not accept it either

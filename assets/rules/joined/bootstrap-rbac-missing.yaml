@@ -15,6 +15,9 @@ match:
     # A kubelet that runs on its bootstrap identity is refused everything else as a matter of course.
     unless: Failed to (list|watch)|reflector|Unable to register node
     quiet: 5m
+  - decisive: 'cannot create certificate signing request: .*User "'
+    unless: 'User "system:(anonymous|node:)'
+    quiet: 5m
   - decisive: 'User "system:anonymous" cannot get (resource "configmaps"|configmaps).* namespace "kube-public"'
     quiet: 5m
 clear:
@@ -45,5 +48,6 @@ examples:
     - 'E0603 09:15:04.100391 812 certificate_manager.go:596] "Failed while requesting a signed certificate from the control plane" err="cannot create certificate signing request: certificatesigningrequests.certificates.k8s.io is forbidden: User \"system:bootstrap:q7x2ab\" cannot create resource \"certificatesigningrequests\" in API group \"certificates.k8s.io\" at the cluster scope"'
     - 'failed to get config map: configmaps "kubeadm-config" is forbidden: User "system:bootstrap:q7x2ab" cannot get configmaps in the namespace "kube-system"'
     - 'configmaps "cluster-info" is forbidden: User "system:anonymous" cannot get resource "configmaps" in API group "" in the namespace "kube-public"'
+    - 'failed to run Kubelet: cannot create certificate signing request: certificatesigningrequests.certificates.k8s.io is forbidden: User "joiner" cannot create certificatesigningrequests.certificates.k8s.io at the cluster scope'
   ignore:
     - 'failed to list *v1.Node: nodes is forbidden: User "system:kube-scheduler" cannot list resource "nodes" in API group "" at the cluster scope'

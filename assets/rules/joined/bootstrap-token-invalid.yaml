@@ -12,7 +12,7 @@ advice: |-
 settle: kubeadm token list
 match:
   # The signature appears a moment after a token is made, and kubeadm retries until then.
-  - transient: '(retrying|will try again).*JWS signature.* token ID "?(?P<token>[a-z0-9]{6})|JWS signature.* token ID "?(?P<token>[a-z0-9]{6}).*will try again'
+  - transient: 'JWS signature.* token ID( "?(?P<token>[a-z0-9]{6}))?'
     grace: 30s
   - decisive: 'could not find a JWS signature in the cluster-info ConfigMap( for token ID "?(?P<token>[a-z0-9]{6}))?'
     unless: retrying|will try again

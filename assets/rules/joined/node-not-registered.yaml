@@ -18,10 +18,12 @@ match:
     grace: 4m
 clear:
   - milestone: registered
+  - milestone: ready
 when: node.settled && node.unchangedFor > 240 && node.configured && node.processes['kubelet'].age > 120
 checks:
   - {claim: the cluster has no Node for the machine, holds: "!node.registered"}
 explains:
+  - {rule: karpenter-bootstrap-failed, scope: node}
   - {rule: node-not-ready, scope: node}
   - {rule: cni-not-installed, scope: node}
   - {rule: kubeadm-gave-up, scope: node}

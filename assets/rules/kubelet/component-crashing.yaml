@@ -12,6 +12,7 @@ settle: systemctl status {{ subject.program ?? kubelet }}
 match:
   - transient: '(?P<program>kubelet|containerd|crio|docker|cri-docker|etcd|kube-[a-z-]+|k3s(-agent)?|rke2-\w+)\.service: main process exited, code=(exited, status=[1-9]|dumped)'
     grace: 25s
+    dies: true
   # The kubelet restarts a container at most five minutes apart.
   - transient: 'back-off \S+ restarting failed container=(?P<program>etcd|kube-apiserver|kube-controller-manager|kube-scheduler|kube-vip) '
     grace: 2m

@@ -153,11 +153,13 @@ type lastWords struct {
 
 // lastWordsOf finds the last error of the program that a sighting names.
 func (t *timeline) lastWordsOf(s sighting) (words lastWords, found bool) {
-	name := s.Subject["program"]
+	if s.Words != nil {
+		return lastWords{event{s.Words.Mark, s.source}, s.Words.Known}, true
+	}
+	// A container has a log of its own.
 	for _, source := range t.Sources {
 		for program, last := range source.LastWords {
-			// A unit may be named for more than its program (k3s-agent), or for less (docker).
-			if name == "" || program == "" || !strings.HasPrefix(name, program) && program != name+"d" {
+			if source.Tally == s.source.Tally || !s.IsAbout(program) {
 				continue
 			}
 			if e := (event{last.Mark, source}); !found || t.after(e, words.event) {

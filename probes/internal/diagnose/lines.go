@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -9,8 +10,18 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
-// staysUp is how long a program that died must run again for its fault to count as over.
-const staysUp = 45 * time.Second
+// straggling is how long transient lines may trail the sign that ends them, while caches catch up.
+const straggling = 2 * time.Second
+
+// staysUp is how long a program that died must run again for its fault to count
+// as over: twice as long as it lasted the time before, within bounds.
+func staysUp(run *match.Run) time.Duration {
+	const least, most = 6 * time.Second, 45 * time.Second
+	if run.Lived == nil {
+		return most
+	}
+	return min(max(2**run.Lived, least), most)
+}
 
 // verdict is what a run of lines says by itself.
 type verdict struct {
@@ -27,8 +38,9 @@ func (t *timeline) weigh(s sighting) verdict {
 	start := t.utc(event{s.Since, s.source})
 	for _, ending := range pattern.Rule.Clear {
 		for sign := range t.signs(ending.Patterns) {
+			trails := pattern.Kind != rules.Decisive && sign.Dated() && last.Dated() && t.utc(last).Sub(t.utc(sign)) <= straggling
 			switch {
-			case !t.after(sign, last):
+			case !t.after(sign, last) && !trails:
 				// The fault came back after this, so its grace starts again.
 				if sign.Dated() && t.after(last, sign) {
 					start = later(start, t.utc(sign))
@@ -48,8 +60,8 @@ func (t *timeline) weigh(s sighting) verdict {
 	case v.ended != "":
 	case pattern.Quiet > 0 && last.Dated() && t.since(last) > pattern.Quiet:
 		v.ended = fmt.Sprintf("its lines stopped, and the log went on for over %s", pattern.Quiet)
-	case !s.Revived.IsZero() && t.end(s.source).Sub(s.Revived) >= staysUp:
-		v.ended = last.Program + " ran again without it"
+	case !s.Revived.IsZero() && t.end(s.source).Sub(s.Revived) >= staysUp(s.Run):
+		v.ended = cmp.Or(s.Subject["program"], last.Program) + " ran again without it"
 	}
 	return v
 }

@@ -12,7 +12,9 @@ type group struct {
 	rule   *rules.Rule
 	faults []*fault
 	// root is true when some fault, of the surest that the group has, has no known cause.
-	root    bool
+	root bool
+	// symptom is true for a symptom's rule, and where a fault that nodes can have is seen only from the cluster.
+	symptom bool
 	finding Finding
 }
 
@@ -64,6 +66,7 @@ func merge(faults []*fault) []*group {
 		}
 		g.root = slices.ContainsFunc(g.faults, func(f *fault) bool { return len(f.causes) == 0 })
 		g.finding = present(g.faults)
+		g.symptom = g.rule.Symptom || g.rule.Of == rules.OfEither && len(g.finding.Nodes) == 0
 	}
 	return groups
 }
@@ -71,14 +74,14 @@ func merge(faults []*fault) []*group {
 func compare(a, b *group) int {
 	x, y := a.finding, b.finding
 	if x.Status == Resolved && y.Status == Resolved {
-		return cmp.Or(first(!a.rule.Symptom, !b.rule.Symptom), y.Last.Compare(x.Last), cmp.Compare(x.Rule, y.Rule))
+		return cmp.Or(first(!a.symptom, !b.symptom), y.Last.Compare(x.Last), cmp.Compare(x.Rule, y.Rule))
 	}
 	return cmp.Or(
 		first(x.Status == Active, y.Status == Active),
 		first(x.Sure(), y.Sure()),
 		first(a.root, b.root),
 		cmp.Compare(x.Severity.Order(), y.Severity.Order()),
-		first(!a.rule.Symptom, !b.rule.Symptom),
+		first(!a.symptom, !b.symptom),
 		// Of independent causes, the one that blocks the earliest stage comes first.
 		cmp.Compare(x.Stage.Order(), y.Stage.Order()),
 		surest(x.Confidence, y.Confidence),

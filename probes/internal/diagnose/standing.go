@@ -28,7 +28,7 @@ func standing(set *rules.Set, node *timeline, faults []*fault) Standing {
 		}
 	}
 	for _, f := range faults {
-		if f.sure() && f.rule.Severity == rules.Critical {
+		if f.sure() && f.rule.Severity == rules.Critical && f.rule.Of != rules.OfCluster {
 			steps[f.rule.Stage.Order()].Progress = Failed
 		}
 	}

@@ -27,6 +27,9 @@ type API interface {
 const (
 	pingEvery = 3 * time.Second
 	pingLimit = 5 * time.Second
+	// distrustFor is how long one bad certificate counts as down. Behind a
+	// balancer with a foreign member, some connections work and prove nothing.
+	distrustFor = time.Minute
 )
 
 var errNoAPI = errors.New("the API is not being read")
@@ -36,6 +39,8 @@ type apiState struct {
 	// link and reason are about the operator's own client.
 	link   Link
 	reason string
+	// distrusted is when it was last shown a bad certificate.
+	distrusted time.Time
 	// foreign is set for good once that client turns out to be another cluster's.
 	foreign bool
 
@@ -67,7 +72,11 @@ func (e *Engine) monitorAPI() {
 		if err != nil {
 			link = Down
 		}
-		e.post(func() { e.api.link, e.api.reason = link, words(err) })
+		e.post(func() {
+			if time.Since(e.api.distrusted) > distrustFor {
+				e.api.link, e.api.reason = link, words(err)
+			}
+		})
 		if !sleep(e.ctx, pingEvery) {
 			return
 		}

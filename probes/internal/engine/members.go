@@ -135,5 +135,5 @@ func (e *Engine) membership(n *node) string {
 func (e *Engine) unborn() []string {
 	// With no such resource there are none.
 	names, _ := e.scope(e.whole).List("cluster.unregisteredClaims.map(c, c.metadata.name)")
-	return names
+	return slices.DeleteFunc(names, func(name string) bool { return e.node(name) != nil })
 }

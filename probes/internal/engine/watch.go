@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
 )
@@ -111,6 +113,9 @@ func (r *apiReader) readWhileUp(ctx context.Context, api API) error {
 
 func (r *apiReader) update(d *facts.Definition, path string, list listing) {
 	e := r.engine
+	if r.via == nil && list.err != nil && strings.Contains(list.err.Error(), "x509:") {
+		e.api.link, e.api.reason, e.api.distrusted = Down, words(list.err), time.Now()
+	}
 	r.lists[path] = list
 	delete(r.pending, path)
 	best, complete := r.listing(d)

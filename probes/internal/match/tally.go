@@ -3,6 +3,7 @@ package match
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
@@ -52,8 +53,22 @@ type Run struct {
 	// First and Last are the earliest and latest lines. Since starts the
 	// latest episode: no two lines after it are further apart than the pattern's Quiet.
 	First, Since, Last Mark
-	// Revived is when the program next ran after Last, for a pattern that Dies.
+	// For a pattern that Dies, Revived is when the program next ran after Last.
+	// Lived is how long it had run before Last, or nil where that start was not seen.
 	Revived time.Time
+	Lived   *time.Duration
+	// Words are those of the program that the subject names, as they stood at Last.
+	Words *LastWords
+}
+
+// IsAbout reports whether a program is the one that the run's subject names, or else the one that wrote it.
+func (r *Run) IsAbout(program string) bool {
+	name := r.Subject["program"]
+	if name == "" || program == "" {
+		return program != "" && program == r.Last.Program
+	}
+	// A unit may be named for more than its program (k3s-agent), or for less (docker).
+	return name == program || strings.HasPrefix(name, program+"-") || name+"d" == program
 }
 
 // ErrorGroup is the errors of one source that share a template.
@@ -65,7 +80,7 @@ type ErrorGroup struct {
 // LastWords is the last error that a program logged.
 type LastWords struct {
 	Mark
-	// Known is true when a rule has a finding to make of it.
+	// Known is true when a rule names its cause. A symptom does not, unless it is what the program died of.
 	Known bool
 }
 
@@ -110,7 +125,7 @@ func (t *Tally) Add(e Examined) {
 		case rules.Noise:
 			noise = true
 		default:
-			known = true
+			known = known || !hit.Pattern.Rule.Symptom || mark.Level == logs.Fatal
 			t.count(hit, mark)
 		}
 	}
@@ -127,7 +142,7 @@ const dying = 2 * time.Second
 
 func (t *Tally) revive(mark Mark) {
 	t.dead = slices.DeleteFunc(t.dead, func(run *Run) bool {
-		if mark.Program != run.Last.Program || mark.Time.Sub(run.Last.Time) <= dying {
+		if !run.IsAbout(mark.Program) || mark.Time.Sub(run.Last.Time) <= dying {
 			return false
 		}
 		run.Revived = mark.Time
@@ -143,9 +158,9 @@ func (t *Tally) count(hit Hit, mark Mark) {
 		if quiet := hit.Pattern.Quiet; !run.Since.Dated() || quiet > 0 && mark.Time.Sub(run.Last.Time) > quiet {
 			run.Since = mark
 		}
-		run.Last, run.Revived = mark, time.Time{}
-		if hit.Pattern.Dies && mark.Dated() && mark.Program != "" && !slices.Contains(t.dead, run) {
-			t.dead = append(t.dead, run)
+		run.Last = mark
+		if hit.Pattern.Dies {
+			t.died(run)
 		}
 	case mark.Time.Before(run.Since.Time): // the log runs backwards, or was pasted in pieces
 		if run.Since.Time.Sub(mark.Time) <= hit.Pattern.Quiet {
@@ -153,6 +168,24 @@ func (t *Tally) count(hit Hit, mark Mark) {
 		}
 		if mark.Time.Before(run.First.Time) {
 			run.First = mark
+		}
+	}
+}
+
+func (t *Tally) died(run *Run) {
+	if !run.Revived.IsZero() {
+		run.Lived = new(run.Last.Time.Sub(run.Revived))
+	}
+	run.Revived = time.Time{}
+	if run.Last.Dated() && !slices.Contains(t.dead, run) {
+		t.dead = append(t.dead, run)
+	}
+	if !run.Pattern.Rule.QuoteLastError {
+		return
+	}
+	for program, words := range t.LastWords {
+		if run.IsAbout(program) && (run.Words == nil || words.Index > run.Words.Index) {
+			run.Words = &words
 		}
 	}
 }
