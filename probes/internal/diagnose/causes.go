@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"net"
 	"slices"
 
 	"github.com/kbtui/kbtui/probes/internal/rules"
@@ -55,30 +56,36 @@ func credible(cause, effect *fault) bool { return cause.sure() || !effect.sure()
 
 func (l linker) reaches(cause, effect *fault, scope rules.Scope) bool {
 	switch {
-	case cause.node == effect.node || scope == rules.WholeCluster:
-		return true
-	case effect.node.Name == "": // it is not known which node it is about
+	case scope == rules.WholeCluster:
 		return true
 	case scope == rules.SameNode:
-		return false
+		// A fault seen only from the cluster may be about any node.
+		return cause.node == effect.node || effect.node.Name == ""
 	}
 	// One incident has one cluster, so a fault that names no endpoint is taken to use the common one.
 	ours, theirs := l.endpoints[cause], l.endpoints[effect]
 	return len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(ours, func(e string) bool { return slices.Contains(theirs, e) })
 }
 
-// endpoints lists the API addresses that the fault is about.
+// endpoints lists the API addresses that the fault is about: those that its lines name, else the node's own.
 func (f *fault) endpoints() []string {
 	var endpoints []string
 	for _, s := range f.sightings {
 		if endpoint := s.Subject["endpoint"]; endpoint != "" {
-			endpoints = append(endpoints, endpoint)
+			endpoints = append(endpoints, withPort(endpoint))
 		}
 	}
-	if f.node.Live {
-		if configured, err := f.node.Facts.Text("node.endpointAddress"); err == nil {
-			endpoints = append(endpoints, configured)
-		}
+	if f.node.Live && (len(endpoints) == 0 || f.confidence == Confirmed) {
+		configured, _ := f.node.Facts.List("node.endpointAddress") // unknown adds nothing
+		endpoints = append(endpoints, configured...)
 	}
 	return endpoints
+}
+
+// withPort adds the port that a URL may leave out.
+func withPort(endpoint string) string {
+	if _, _, err := net.SplitHostPort(endpoint); err != nil {
+		return endpoint + ":443"
+	}
+	return endpoint
 }

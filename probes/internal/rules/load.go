@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -51,7 +50,12 @@ func Load(language Language, folders ...string) (*Set, error) {
 			return nil, err
 		}
 	}
-	set.Rules = slices.SortedFunc(maps.Values(set.byID), func(a, b *Rule) int {
+	for _, rule := range set.byID {
+		if !rule.Disabled {
+			set.Rules = append(set.Rules, rule)
+		}
+	}
+	slices.SortFunc(set.Rules, func(a, b *Rule) int {
 		return cmp.Or(cmp.Compare(a.Stage.Order(), b.Stage.Order()), cmp.Compare(a.ID, b.ID))
 	})
 	return set, set.validateLinks()
@@ -109,7 +113,15 @@ func (s *Set) readRule(tree fs.FS, name, shownAs string) (*Rule, error) {
 	if rule.file, err = yamlfile.Decode(shownAs, data, rule); err != nil {
 		return nil, err
 	}
-	return rule, rule.prepare(s.Progress)
+	if !rule.Disabled {
+		return rule, rule.prepare(s.Progress)
+	}
+	earlier := s.byID[rule.ID]
+	if earlier == nil {
+		return nil, rule.Errorf("id", "there is no rule %q to switch off", rule.ID)
+	}
+	// Chains of causes still lead through it.
+	return &Rule{ID: rule.ID, Disabled: true, Explains: earlier.Explains, file: rule.file}, nil
 }
 
 // Rule returns the rule with an id, or nil.

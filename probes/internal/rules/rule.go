@@ -16,6 +16,8 @@ type Rule struct {
 	Title    string   `yaml:"title"`
 	Stage    Stage    `yaml:"stage"`
 	Severity Severity `yaml:"severity"`
+	// Disabled switches off the earlier rule of this id. Such a file needs nothing else.
+	Disabled bool `yaml:"disabled"`
 	// Symptom marks a fault that nearly always has a deeper cause.
 	Symptom bool `yaml:"symptom"`
 	// Of says what can have the fault, and so where When is asked.
