@@ -1,0 +1,57 @@
+# Facts about the kernel and the operating system, for the rules of the host stage.
+version: 1
+facts:
+  - id: node.containerManager
+    about: what runs the node, if it is a container
+    type: text
+    files: [/run/systemd/container]
+  - id: node.kubeletSteady
+    about: whether a kubelet has been up for longer than its start takes
+    type: bool
+    first:
+      - node.processes.exists(p, p.matches('^(kubelet|k3s)') && node.processes[p].age > 30)
+  - id: node.tunablesOff
+    about: the kernel settings that differ from what protectKernelDefaults wants, each with the wanted value
+    type: lines
+    first:
+      - >-
+        cel.bind(want, {'vm/overcommit_memory': 1, 'vm/panic_on_oom': 0, 'kernel/panic': 10, 'kernel/panic_on_oops': 1,
+          'kernel/keys/root_maxkeys': 1000000, 'kernel/keys/root_maxbytes': 25000000},
+          want.filter(k, k in node.sysctls && node.sysctls[k] != want[k]).sort().map(k, k.replace('/', '.') + '=' + string(want[k])))
+  - id: node.conntrack
+    about: the number of tracked connections, and their limit
+    type: numbers
+    files: [/proc/sys/net/netfilter/nf_conntrack_max]
+    script: |
+      echo "max=$(cat "$f")"
+      echo "count=$(cat /proc/sys/net/netfilter/nf_conntrack_count)"
+  - id: node.defaultRoutes
+    about: the default routes, IPv4 and IPv6, as in /proc/net
+    type: lines
+    files: [/proc/net/route]
+    # The kernel keeps an IPv6 default route on lo that only rejects.
+    script: |
+      some grep -E '^[^[:space:]]+[[:space:]]+00000000[[:space:]]' "$f" || exit
+      grep -sE '^0{32} 00 ' /proc/net/ipv6_route | some grep -vE ' lo$'
+  - id: node.readOnlyMounts
+    about: the mounts below /var that hold Kubernetes' state, or the root, where they are read-only
+    type: lines
+    files: [/proc/mounts]
+    script: some grep -oE '^[^ ]+ /(var(/lib(/(kubelet|containerd|docker|etcd|rancher))?)?)? [^ ]+ ro[, ]' "$f"
+  - id: node.selinuxEnforcing
+    about: 1 if SELinux enforces its policy, 0 if it only logs
+    type: number
+    files: [/sys/fs/selinux/enforce]
+  - id: node.apparmor
+    about: Y if AppArmor is on
+    type: text
+    files: [/sys/module/apparmor/parameters/enabled]
+  - id: node.tools
+    about: the helper programs that are installed, of those that Kubernetes calls
+    type: lines
+    script: |
+      PATH=$PATH:/usr/local/sbin:/usr/local/bin:/usr/sbin:/sbin:/opt/bin
+      for p in apparmor_parser conntrack cp crictl ebtables ethtool ip ipset iptables losetup mount nft nsenter \
+        runc socat tc touch; do
+        if command -v "$p" >/dev/null 2>&1; then echo "$p"; fi
+      done

@@ -1,0 +1,55 @@
+version: 1
+id: inotify-exhausted
+title: the limit on inotify watches or open files is reached
+stage: host
+severity: critical
+why: >-
+  All of root's processes and containers share one allowance of inotify instances and watches. When it is used up,
+  the kernel answers "too many open files" or "no space left on device", though the disk is not full.
+advice: |-
+  Run sysctl -w fs.inotify.max_user_instances=8192 fs.inotify.max_user_watches=1048576, and put the same in /etc/sysctl.d/k8s.conf. If the node is a container, do so on its host.
+  If the line speaks of a socket or an ordinary file, raise LimitNOFILE in the program's unit, or fs.file-max.
+settle: sysctl fs.inotify fs.file-nr
+match:
+  - decisive: '(inotify|fsnotify|watcher|\bwatch\b|cAdvisor).{0,300}too many open files|inotify_init1?: too many|(inotify_add_watch|fsnotify|watcher|add watch|failed to watch (file|dir\w*|/)).{0,400}no space left'
+    quiet: 6m
+    dies: true
+  - decisive: 'inotify watch limit reached|(limit|number) of inotify (watches|instances) (was |has been )?reached|Failed to add [^:]*watch[^:]*: No space left|VFS: file-max limit \d+ reached'
+    quiet: 6m
+  - decisive: '("command failed"|failed complete|failed to run kubelet|level=fatal|\bF\d{4} \d\d:).*too many open files'
+    quiet: 6m
+    dies: true
+  - transient: 'too many open files'
+    from: 'kubelet|containerd|crio|dockerd|etcd|kube-apiserver|kube-proxy|k3s|rke2|systemd'
+    grace: 30s
+  - hint: 'inotify_add_watch /sys/fs/cgroup'
+    unless: 'no such file|not a directory|no such device|permission denied'
+clear:
+  - milestone: kubeadm-succeeded
+  - {milestone: ready, lasting: 1m}
+checks:
+  - claim: the inotify limits are low
+    holds: >-
+      node.sysctls['fs/inotify/max_user_instances'] < 1024 || node.sysctls['fs/inotify/max_user_watches'] < 524288 ||
+      unknown('they are high, so the limit may be on open files')
+details:
+  - {label: Instances, value: "node.sysctls['fs/inotify/max_user_instances']"}
+  - {label: Watches, value: "node.sysctls['fs/inotify/max_user_watches']"}
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: cni-not-installed, scope: node}
+  - {rule: node-not-ready, scope: node}
+references:
+  - https://kind.sigs.k8s.io/docs/user/known-issues/#pod-errors-due-to-too-many-open-files
+  - https://man7.org/linux/man-pages/man7/inotify.7.html
+examples:
+  match:
+    - 'E0603 09:15:02.221732 526 kubelet.go:1530] "Failed to start cAdvisor" err="inotify_init: too many open files"'
+    - 'F0603 09:15:02.221732 526 kubelet.go:1344] Failed to start cAdvisor inotify_add_watch /sys/fs/cgroup/blkio/system.slice: no space left on device'
+    - 'E0603 09:15:20.110021 1 run.go:74] "command failed" err="failed complete: too many open files"'
+    - 'systemd[1]: kubelet.service: Failed to add control inotify watch descriptor for control group /system.slice/kubelet.service: No space left on device'
+    - 'http: Accept error: accept tcp [::]:10250: accept4: too many open files; retrying in 1s'
+    - 'F0603 09:15:02.221732 526 kubelet.go:1344] inotify_add_watch /sys/fs/cgroup/blkio/system.sl>'
+  ignore:
+    - 'W0603 09:15:02.221732 526 watcher.go:93] Error while processing event: inotify_add_watch /sys/fs/cgroup/cpu/run-1.scope: no such file or directory'
+    - 'write /var/lib/kubelet/config.yaml: no space left on device'

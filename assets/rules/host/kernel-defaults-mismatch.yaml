@@ -1,0 +1,36 @@
+version: 1
+id: kernel-defaults-mismatch
+title: protectKernelDefaults rejects the host's kernel settings
+stage: host
+severity: critical
+why: >-
+  With protectKernelDefaults, which CIS profiles turn on, the kubelet exits when a kernel setting differs from what
+  it wants, instead of changing it.
+advice: |-
+  Put vm.overcommit_memory=1, vm.panic_on_oom=0, kernel.panic=10, kernel.panic_on_oops=1, kernel.keys.root_maxkeys=1000000 and kernel.keys.root_maxbytes=25000000 in /etc/sysctl.d/90-kubelet.conf, one a line, and run sysctl -p on that file.
+  RKE2 ships the settings as rke2-cis-sysctl.conf.
+settle: sysctl vm.overcommit_memory vm.panic_on_oom kernel.panic kernel.panic_on_oops kernel.keys
+match:
+  - decisive: 'invalid kernel flag|invalid kernel parameter value|(overcommit_memory|panic_on_oo\w+|kernel/panic|root_max\w+), expected value'
+    dies: true
+clear:
+  - milestone: kubeadm-succeeded
+  - {milestone: ready, lasting: 30s}
+checks:
+  - claim: a setting differs from what the kubelet wants
+    holds: size(node.tunablesOff) > 0
+  - claim: no kubelet has stayed up
+    holds: "!node.kubeletSteady"
+details:
+  - {label: Wanted, value: node.tunablesOff}
+explains:
+  - {rule: component-crashing, scope: node}
+references:
+  - https://docs.k3s.io/security/hardening-guide
+  - https://kubernetes.io/docs/reference/config-api/kubelet-config.v1beta1/
+examples:
+  match:
+    - 'E0603 09:15:02.221732 526 kubelet.go:1511] "Failed to start ContainerManager" err="[invalid kernel flag: vm/overcommit_memory, expected value: 1, actual value: 0]"'
+    - 'level=fatal msg="invalid kernel parameter value kernel.panic=0 - expected 10"'
+  ignore:
+    - 'I0603 09:15:02.221732 526 container_manager_linux.go:427] "Updating kernel flag" flag="vm/overcommit_memory" expectedValue=1 actualValue=0'

@@ -1,0 +1,72 @@
+version: 1
+id: kernel-module-missing
+title: the kernel lacks a module or feature that the node needs
+stage: host
+severity: critical
+why: >-
+  The runtime, kube-proxy or the network plugin asked for something that the running kernel does not offer. The
+  module is not loaded, is in a package that is not installed, or was removed by a kernel upgrade with no reboot.
+advice: |-
+  Run modprobe {{ subject.module ?? with the module's name }}, and name it in /etc/modules-load.d/k8s.conf.
+  If it is not found, compare uname -r with ls /lib/modules and reboot if they differ. Else install linux-modules-extra (Ubuntu; -raspi on a Raspberry Pi) or kernel-modules-extra (RHEL).
+settle: modprobe -nv {{ subject.module ?? MODULE }}; ls /lib/modules/$(uname -r)
+match:
+  - decisive: '\[ERROR SystemVerification\]: unexpected kernel config'
+  # Nodes without IPv6 say the same of ip6tables, and work.
+  - decisive: 'can.t initialize iptables table|Failed to initialize nft: Protocol not supported|Could not fetch rule set generation id: Invalid argument|do you need to insmod|iptables is not (available|supported) (on this host|for primary IP family)'
+    unless: &other 'ip6tables|Permission denied|you must be root|not permitted|executable file not found'
+    quiet: 6m
+  - decisive: 'Couldn.t load (match|target) .(comment|conntrack|multiport|statistic|mark|addrtype|set|recent|MASQUERADE|[DS]NAT|REDIRECT|REJECT)\b|revision \d+ not supported, missing kernel module|CHAIN_ADD failed \((No such file or directory|Operation not supported)\)'
+    unless: *other
+    quiet: 6m
+  - decisive: '(open|stat) /(proc/sys/net/netfilter|sys/module/nf_conntrack/parameters)/\w+: no such file'
+    unless: 'Failed to set sysctl|sysctl: '
+    quiet: 6m
+  - decisive: '(?P<module>vxlan|veth|wireguard|ipip|geneve)\b.{0,120}(operation not supported|unknown device type)'
+    unless: 'offload|ethtool|XDP|level=(info|debug)'
+    quiet: 6m
+  - decisive: '(Error registering network|flannel exited|failed to create bridge|could not add "(cni0|docker0)").{0,80}(operation not supported|package not installed)|ipset v[\d.]+: (Kernel error received: (set type not supported|Invalid argument)|Cannot open session to kernel)'
+    quiet: 6m
+  - decisive: 'can.t use the IPVS proxier|IPVS proxier will not be used because|Can.t initialize ipvs|Could not get ipvs family information'
+    unless: 'executable file not found'
+    quiet: 6m
+  - decisive: 'failed to mount (?P<module>overlay): no such device|.overlay. not found as a supported filesystem'
+    unless: 'skip loading plugin'
+    dies: true
+  # Units and scripts try modules that the kernel may have built in.
+  - hint: '(FATAL: Module |could not insert .?|Failed to find module .?)(?P<module>overlay|vxlan|veth|ip_tables|iptable_nat|nf_tables|nf_nat|nf_conntrack|ip_vs|ip_set|xt_\w+)\b'
+  - hint: 'unexpected kernel config: CONFIG_'
+    unless: '\[WARNING '
+clear:
+  - milestone: kubeadm-succeeded
+  - {milestone: ready, lasting: 1m}
+checks:
+  - claim: the module is not loaded
+    holds: "!(subject.module in node.modules)"
+    veto: true
+details:
+  - {label: Kernel, value: node.kernel}
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: cni-not-installed, scope: node}
+  - {rule: node-not-ready, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/networking/virtual-ips/
+  - https://docs.k3s.io/installation/requirements
+examples:
+  match:
+    - 'iptables v1.8.7 (legacy): can''t initialize iptables table `nat'': Table does not exist (do you need to insmod?)'
+    - 'Warning: Extension comment revision 0 not supported, missing kernel module?'
+    - 'E0603 09:15:20.110021 1 main.go:330] Error registering network: operation not supported'
+    - 'plugin type="bridge" failed (add): failed to make veth pair: operation not supported'
+    - 'F0603 09:15:20.110021 1 server.go:495] open /proc/sys/net/netfilter/nf_conntrack_max: no such file or directory'
+    - '[ERROR SystemVerification]: unexpected kernel config: CONFIG_CGROUP_PIDS'
+    - 'level=error msg="failed to mount overlay: no such device" storage-driver=overlay2'
+    - 'E0603 09:15:20.110021 1 server.go:556] "Error running ProxyServer" err="can''t use the IPVS proxier: Ipvs not supported"'
+    - 'modprobe: FATAL: Module ip_tables not found in directory /lib/modules/6.8.0-31-generic'
+    - 'unexpected kernel config: CONFIG_NETFILTER_XT_TARGET_REDIRECT'
+  ignore:
+    - 'modprobe: FATAL: Module aufs not found in directory /lib/modules/6.8.0-31-generic'
+    - 'modprobe: FATAL: Module nf_conntrack_ipv4 not found in directory /lib/modules/6.8.0-31-generic'
+    - 'ip6tables v1.8.7 (legacy): can''t initialize ip6tables table `nat'': Table does not exist (do you need to insmod?)'
+    - 'iptables v1.8.4 (legacy): Couldn''t load target `KUBE-MARK-DROP'':No such file or directory'
