@@ -3,13 +3,17 @@ RUN ?= .
 LINT := $(firstword $(wildcard .tools/bin/golangci-lint) golangci-lint)
 LAB := test/lab/lab.sh
 
-.PHONY: build test lint e2e
+.PHONY: build test generate lint e2e
 
 build:
 	go build -o kbtui .
 
 test:
 	go test -run '$(RUN)' ./...
+
+# The rule schema and the rule reference are written by the tests that check them.
+generate:
+	KBTUI_GENERATE=1 go test -count=1 -run 'IsCurrent$$' ./probes/internal/rules
 
 lint:
 	@command -v $(LINT) >/dev/null || { echo "make lint needs golangci-lint 2 on the PATH; .ci/run has the version in use" >&2; exit 1; }

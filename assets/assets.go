@@ -4,7 +4,7 @@ package assets
 import "embed"
 
 // FS holds rules/ (one file a known fault), probes/ (the logs and facts that
-// are read) and progress.yaml (how a node's advance is told).
+// are read), progress.yaml (how a node's advance is told) and schemas/ (for editors).
 //
-//go:embed rules probes progress.yaml
+//go:embed rules probes progress.yaml schemas
 var FS embed.FS

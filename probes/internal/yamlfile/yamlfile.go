@@ -54,8 +54,10 @@ func Decode[T any](name string, data []byte, into *T) (File, error) {
 	if err := decoder.Decode(into); err != nil {
 		return file, file.describe(err)
 	}
-	if decoder.Decode(&yaml.Node{}) == nil {
-		return file, fmt.Errorf("%s: holds several YAML documents; give each a file of its own", name)
+	for next := (yaml.Node{}); decoder.Decode(&next) == nil; {
+		if next.Content[0].Tag != "!!null" { // a closing "---" starts an empty one
+			return file, fmt.Errorf("%s: holds several YAML documents; give each a file of its own", name)
+		}
 	}
 	return file, nil
 }

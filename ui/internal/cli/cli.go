@@ -68,10 +68,15 @@ Without a command it opens the console. Without hosts it takes them from the API
   kbtui -i hosts.ini              open the console on an inventory
   kbtui scan -o json cp1 cp2      diagnose once, for a script
   journalctl -u kubelet | kbtui analyze -`,
-		Args:              cobra.ArbitraryArgs,
-		SilenceUsage:      true,
-		SilenceErrors:     true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return a.checkFlags() },
+		Args:          cobra.ArbitraryArgs,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Name() != "demo" {
+				a.addConfiguredRules()
+			}
+			return a.checkFlags()
+		},
 		RunE: func(cmd *cobra.Command, hosts []string) error {
 			return a.live(cmd.Context(), hosts, a.output == "")
 		},

@@ -3,12 +3,15 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sahilm/fuzzy"
 	"github.com/spf13/cobra"
 
+	"github.com/kbtui/kbtui/assets"
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
@@ -27,8 +30,33 @@ func (a *app) rulesCommand() *cobra.Command {
 	}, &cobra.Command{
 		Use: "test [DIR]", Short: "Hold the rules, with those in DIR, to their own examples", Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, dirs []string) error { return a.testRules(dirs) },
+	}, &cobra.Command{
+		Use: "schema", Short: "Print the JSON Schema of a rule file, for editors", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			schema, err := assets.FS.ReadFile("schemas/rule.json")
+			if err == nil {
+				_, err = a.stdout.Write(schema)
+			}
+			return err
+		},
 	})
 	return command
+}
+
+// addConfiguredRules puts the user's standing rules folder, if there is one, before those of --rules.
+func (a *app) addConfiguredRules() {
+	config := os.Getenv("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(config) { // the XDG specification says to ignore a relative one
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return
+		}
+		config = filepath.Join(home, ".config")
+	}
+	folder := filepath.Join(config, "kbtui", "rules")
+	if _, err := os.Stat(folder); err == nil {
+		a.ruleDirs = slices.Insert(a.ruleDirs, 0, folder)
+	}
 }
 
 type ruleJSON struct {

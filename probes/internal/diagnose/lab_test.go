@@ -1,0 +1,82 @@
+package diagnose
+
+import (
+	"iter"
+	"slices"
+	"testing"
+
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/saved"
+)
+
+type labLine struct {
+	logs.Line
+	node, source string
+}
+
+// labLogs reads whole logs that were saved from the lab's real clusters.
+func labLogs(t *testing.T, name string) []labLine {
+	t.Helper()
+	var all []labLine
+	skipped, err := saved.Read(t.Context(), []string{"testdata/" + name + ".tar.zst"}, nil, func(log saved.Log, lines iter.Seq[logs.Line]) error {
+		for line := range lines {
+			all = append(all, labLine{line, log.Node, log.Name})
+		}
+		return nil
+	})
+	if err != nil || len(skipped) > 0 || len(all) < 1000 {
+		t.Fatalf("read %d lines, skipped %v: %v", len(all), skipped, err)
+	}
+	return all
+}
+
+func TestLabLogs(t *testing.T) {
+	rules := newBench(t, nil)
+	for _, c := range []struct{ logs, active, resolved string }{
+		{logs: "healthy"},
+		{logs: "vip-deadlock", active: "kube-vip-rbac-deadlock"},
+		{logs: "vip-deadlock-cured", resolved: "kube-vip-rbac-deadlock"},
+		{logs: "haproxy-join", active: "api-ca-mismatch"},
+		{logs: "token-deleted", active: "bootstrap-token-invalid"},
+		{logs: "token-expired", active: "bootstrap-token-invalid"},
+		{logs: "cri-disabled", active: "cri-plugin-disabled"},
+		{logs: "cri-disabled-cured", resolved: "cri-plugin-disabled"},
+	} {
+		t.Run(c.logs, func(t *testing.T) {
+			b := rules.fresh()
+			for _, line := range labLogs(t, c.logs) {
+				b.add(line.node, line.source, line.Line)
+			}
+			findings := b.diagnose().Findings
+			switch {
+			case c.active != "" && (len(findings) == 0 || findings[0].Rule != c.active || !findings[0].Sure()),
+				c.active == "" && slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == Active }),
+				c.resolved != "" && !slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == c.resolved }):
+				t.Errorf("want %+v, got %s", c, b.summary())
+			}
+		})
+	}
+}
+
+// A scan can come at any moment of a good start, and a person may bring any one file of it.
+func TestHealthyLogsCutAtAnyLine(t *testing.T) {
+	rules, lines := newBench(t, nil), labLogs(t, "healthy")
+	feed := func(b *bench, line labLine) {
+		b.add(line.node, line.source, line.Line)
+		if slices.ContainsFunc(b.diagnose().Findings, Finding.Sure) {
+			t.Fatalf("after %s %s: %s\n%s", line.node, line.source, line.Text, b.summary())
+		}
+	}
+	var alone *bench
+	for i, line := range lines {
+		if i == 0 || line.node != lines[i-1].node || line.source != lines[i-1].source {
+			alone = rules.fresh()
+		}
+		feed(alone, line)
+	}
+	slices.SortStableFunc(lines, func(a, b labLine) int { return a.Time.Compare(b.Time) })
+	together := rules.fresh()
+	for _, line := range lines {
+		feed(together, line)
+	}
+}
