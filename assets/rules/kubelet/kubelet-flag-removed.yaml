@@ -1,0 +1,51 @@
+version: 1
+id: kubelet-flag-removed
+title: the kubelet is given a flag or feature gate that it does not know
+stage: kubelet
+severity: critical
+why: >-
+  The kubelet exits on a flag or feature gate that its version does not accept. Usually the package was upgraded while
+  the files that hold its flags stayed as they were.
+advice: |-
+  Remove {{ subject.flag ?? the flag or gate }} from /var/lib/kubelet/kubeadm-flags.env, /etc/default/kubelet, /etc/sysconfig/kubelet or the unit's drop-ins, and restart the kubelet.
+  A feature gate may also be under featureGates in /var/lib/kubelet/config.yaml.
+settle: systemctl cat kubelet; cat /var/lib/kubelet/kubeadm-flags.env
+match:
+  - decisive: 'kubelet\b.*(unknown flag: --|flag provided but not defined: --?)(?P<flag>[\w-]+)'
+    unless: 'kubeadm (init|join)|kubectl'
+    dies: true
+  - decisive: 'unknown flag: --(?P<flag>network-plugin[\w-]*|cni-(bin|conf|cache)-dir|container-runtime|pod-infra-container-image|docker[\w-]*|image-pull-progress-deadline|dynamic-config-dir|cadvisor-port|require-kubeconfig|api-servers|non-masquerade-cidr|keep-terminated-pod-volumes|azure-container-registry-config|iptables-(drop|masquerade)-bit|seccomp-profile-root|rotate-certificates|register-schedulable)([^\w-]|$)'
+    unless: 'kubeadm|kubectl|minikube'
+    dies: true
+  - decisive: '(kubelet\b|failed to set feature gates from initial flags).*(unrecognized (feature gate|key): |cannot set feature gate )(?P<gate>\w+)'
+    unless: '\bW\d{4} '
+    dies: true
+  - decisive: 'failed to parse kubelet flag|failed to set feature gates from initial flags|unsupported CRI runtime: \S+ only .?remote|Using dockershim is not supported'
+    dies: true
+  - hint: 'unknown flag: --(?P<flag>[\w-]+)|unrecognized feature gate: (?P<gate>\w+)'
+    from: kubelet|hyperkube|kubelite
+    unless: '\bW\d{4} '
+clear:
+  - milestone: kubelet-started
+  # Flags are read first, so a kubelet that gets this far has accepted them.
+  - {line: '"Kubelet version"|failed to load kubelet config file', from: kubelet}
+checks:
+  - {claim: the kubelet does not stay up, holds: "!node.kubeletStaysUp"}
+details:
+  - {label: Kubelet, value: node.kubeletVersion}
+explains:
+  - {rule: component-crashing, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/command-line-tools-reference/kubelet/
+  - https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates-removed/
+examples:
+  match:
+    - 'E0603 09:15:02.101 812 run.go:74] "command failed" err="failed to parse kubelet flag: unknown flag: --container-runtime"'
+    - 'Error: unknown flag: --network-plugin'
+    - 'E0603 09:15:02.101 812 run.go:74] "command failed" err="failed to set feature gates from initial flags-based config: unrecognized feature gate: TTLAfterFinished"'
+    - 'kubelet[812]: Error: failed to parse kubelet flag: invalid argument "many" for "--max-pods" flag'
+    - 'unknown flag: --frobnicate'
+  ignore:
+    - 'kubelet[812]: Flag --pod-infra-container-image has been deprecated, will be removed in 1.35.'
+  clear:
+    - 'kubelet[812]: I0603 09:15:02.101 812 server.go:529] "Kubelet version" kubeletVersion="v1.34.1"'

@@ -1,0 +1,35 @@
+version: 1
+id: resolv-conf-missing
+title: the kubelet's resolvConf names a file that does not exist
+stage: kubelet
+severity: critical
+why: >-
+  The kubelet builds every pod's DNS settings from this file, so without it no pod starts, static ones included. Usually
+  it names systemd-resolved's file, a setting that kubeadm copied from another node, and systemd-resolved does not run here.
+advice: |-
+  Set resolvConf in /var/lib/kubelet/config.yaml to a file that lists real name servers, and restart the kubelet. Or start systemd-resolved.
+settle: ls -lL {{ subject.file ?? /run/systemd/resolve/resolv.conf }}
+match:
+  - decisive: '(open|stat) (?P<file>/[\w./-]*resolv[\w.-]*): no such file or directory'
+    unless: '/sandboxes/|/containers/|/var/lib/docker|/overlay-containers/|cloud-init|resolv.conf.tmp'
+    notFrom: 'cloud-init|systemd.*|NetworkManager|dockerd'
+    quiet: 2m
+  - decisive: 'Could not open (resolv conf|resolverConf) file'
+    quiet: 2m
+when: node.settled && node.configured
+checks:
+  - {claim: the file that resolvConf names is missing, holds: "node.podResolvConf['exists'] == 'no'"}
+details:
+  - {label: resolvConf, value: node.podResolvConf.path}
+  - {label: systemd-resolved, value: "node.units['systemd-resolved'].state"}
+explains:
+  - {rule: apiserver-down, scope: node}
+  - {rule: cni-not-installed, scope: node}
+references:
+  - https://kubernetes.io/docs/tasks/administer-cluster/dns-debugging-resolution/#known-issues
+examples:
+  match:
+    - 'Warning FailedCreatePodSandBox 4s kubelet Failed to create pod sandbox: open /run/systemd/resolve/resolv.conf: no such file or directory'
+    - 'E0603 09:15:02.101 812 dns.go:284] "Could not open resolv conf file." err="open /etc/dns.conf: no such file or directory"'
+  ignore:
+    - 'open /var/lib/containerd/io.containerd.grpc.v1.cri/sandboxes/9ab2/resolv.conf: no such file or directory'

@@ -1,0 +1,36 @@
+version: 1
+id: cni-bridge-conflict
+title: the bridge cni0 keeps an address from an earlier network
+stage: network
+severity: critical
+why: >-
+  kubeadm reset leaves the bridge in place. When the node then gets another pod subnet, the bridge plugin refuses to
+  change the address, and no pod gets a network.
+advice: |-
+  Delete the bridge with ip link delete {{ subject.bridge ?? cni0 }}; the next pod makes it anew. Pods that still use it must be restarted.
+  If it comes back wrong, remove the older network's file from /etc/cni/net.d.
+settle: ip -br addr show cni0; cat /run/flannel/subnet.env
+match:
+  - decisive: '"?(?P<bridge>[\w.-]+)"? already has an IP address different from (?P<address>[\da-f.:/]+)'
+    quiet: 2m
+  - decisive: 'already has an IP address different'
+    quiet: 2m
+  - hint: 'failed to set bridge addr'
+    unless: permission denied
+checks:
+  - claim: the bridge has an address other than the one wanted
+    holds: >-
+      node.addresses.exists(a, a.interface == subject.bridge && !a.ip.startsWith('fe80')) &&
+      !node.addresses.exists(a, a.interface == subject.bridge && a.ip + '/' + string(a.prefix) == subject.address)
+details:
+  - {label: cni0, value: "node.addresses.filter(a, a.interface == 'cni0').map(a, a.ip + '/' + string(a.prefix))"}
+  - {label: Pod subnet, value: node.bridgeSubnets}
+references:
+  - https://www.cni.dev/plugins/current/main/bridge/
+examples:
+  match:
+    - 'failed to setup network for sandbox "9ab2": plugin type="flannel" failed (add): failed to delegate add: failed to set bridge addr: "cni0" already has an IP address different from 10.244.3.1/24'
+    - 'failed to set bridge addr: "cni0" already has an IP address different fr'
+    - 'failed to set bridge addr: could not add IP address to "cni0": file exists'
+  ignore:
+    - 'kernel: cni0: port 1(veth5c1d) entered forwarding state'

@@ -1,0 +1,34 @@
+version: 1
+id: coredns-loop
+title: CoreDNS forwards its queries to itself
+stage: network
+severity: critical
+why: >-
+  CoreDNS forwards to the name servers of its node. When one of those is a loopback address, such as systemd-resolved's
+  127.0.0.53, or leads back to the cluster's DNS, CoreDNS sees its own query return and exits.
+advice: |-
+  Set the kubelet's resolvConf to a file with the real name servers (/run/systemd/resolve/resolv.conf under systemd-resolved), restart the kubelet and delete the CoreDNS pods.
+  Or name a real server in the Corefile's forward line. Removing the loop plugin only hides the fault.
+settle: grep resolvConf /var/lib/kubelet/config.yaml; cat /etc/resolv.conf
+match:
+  # A crashing container is restarted at most five minutes apart.
+  - decisive: 'plugin/loop: (Loop|Seen|Forwarding loop)|Loop \(\S+ -> \S+\) detected|coredns\.io/plugins/loop#troubleshooting|more than twice, loop detected'
+    quiet: 6m
+clear:
+  - {line: 'CoreDNS-\d+\.\d+', lasting: 15s}
+checks:
+  - claim: the kubelet hands pods a loopback name server
+    holds: node.podNameservers.exists(s, s.startsWith('127.') || s == '::1') || unknown('the loop may be in the Corefile or upstream')
+  - {claim: a DNS pod is not ready, holds: "cluster.ailingSystemPods.exists(p, p.contains('dns'))", veto: true}
+details:
+  - {label: Pods' name servers, value: node.podNameservers}
+references:
+  - https://coredns.io/plugins/loop/#troubleshooting
+examples:
+  match:
+    - '[FATAL] plugin/loop: Loop (127.0.0.1:40112 -> :53) detected for zone ".", see https://coredns.io/plugins/loop#troubleshooting. Query: "HINFO 11.22."'
+    - '[FATAL] plugin/loop: Seen "HINFO IN 11.22." more than twice, loop detected'
+  ignore:
+    - '[ERROR] plugin/errors: 2 11.22. HINFO: read udp 10.244.0.2:40112->192.0.2.53:53: i/o timeout'
+  clear:
+    - 'CoreDNS-1.12.1'

@@ -1,0 +1,64 @@
+version: 1
+id: runtime-down
+title: the container runtime does not answer on its socket
+stage: runtime
+severity: critical
+why: >-
+  The kubelet and kubeadm do everything through the runtime's socket. The runtime is stopped, keeps dying or is not
+  installed, or they are pointed at a socket that it does not serve.
+advice: |-
+  Start it with systemctl enable --now {{ node.runtimeUnit ?? containerd }}. If it will not stay up, its journal says why.
+  If it runs, compare its socket with the kubelet's container runtime endpoint and kubeadm's criSocket. Docker needs cri-dockerd from Kubernetes 1.24.
+settle: systemctl status {{ node.runtimeUnit ?? containerd }}
+match:
+  - decisive: '(failed to run Kubelet|failed to create kubelet).*(dial unix:? (?P<socket>/[^\s:"]+)|Cannot connect to the Docker daemon|failed to get docker version|(validate service connection|runtime API version|remote runtime typed version).*(Unavailable|DeadlineExceeded|deadline exceeded))'
+    dies: true
+  - decisive: '\[ERROR CRI\]: (container runtime is not running|could not connect to the container runtime).*(dial unix|Docker daemon|docker\.sock|deadline exceeded|connection refused|no such file|Unavailable)'
+  - decisive: '\[ERROR Service-(Docker|Containerd|Crio)\]|\[ERROR (SystemVerification|IsDockerSystemdCheck)\].*(failed to get docker info|Cannot connect to the Docker daemon)'
+  - decisive: '(validate service connection|validate CRI v1 \w+ API|failed to create new CRI \w+ service|connect endpoint).*(dial unix:? (?P<socket>/[^\s:"]+)|deadline exceeded)'
+    # crictl tries the sockets of runtimes that were never installed.
+    unless: 'WARNING|dockershim\.sock|(ERRO\[|level=error).*validate service connection'
+    quiet: 3m
+  - transient: 'dial unix:? (?P<socket>\S*/(containerd|crio|cri-dockerd|dockershim|docker)\.sock): (connect: )?(no such file|connection refused)'
+    unless: 'WARNING|factory|Unimplemented|cadvisor'
+    grace: 30s
+  - transient: 'container runtime is down|Cannot connect to the Docker daemon at'
+    unless: 'WARNING|factory'
+    grace: 45s
+  - hint: 'container runtime is not running|could not connect to the container runtime|make sure you are running as root and the endpoint has been started'
+    unless: 'Unimplemented|unknown service'
+    quiet: 24h
+  - hint: 'Failed to start (\S+ - )?(containerd container runtime|Docker Application Container Engine|CRI Interface for Docker|Container Runtime Interface for OCI)|Unit (containerd|crio|docker|cri-docker)\.s\w+ (not found|could not be found|is masked)'
+clear:
+  - milestone: runtime-reached
+  - milestone: kubeadm-succeeded
+  - milestone: ready
+when: node.settled && node.configured && node.units[node.runtimeUnit].state in ['inactive', 'failed']
+checks:
+  - claim: the runtime is not running, or the kubelet's socket is missing
+    holds: >-
+      !node.runtimeRunning ||
+      node.runtimeEndpoint.matches('/run/(containerd/containerd|crio/crio|cri-dockerd)[.]sock$') && !node.kubeletStaysUp &&
+        size(node.criSockets) > 0 && !node.criSockets.exists(s, node.runtimeEndpoint.endsWith(s)) ||
+      !(node.kubeletStaysUp && node.ready) && unknown('the runtime has a process, which may hang or serve another socket')
+details:
+  - {label: Runtime, value: "node.runtimeUnit + ': ' + node.units[node.runtimeUnit].state + ', ' + (node.units[node.runtimeUnit].enabled ? 'enabled' : 'not enabled')"}
+  - {label: Kubelet's socket, value: node.runtimeEndpoint}
+  - {label: Sockets found, value: node.criSockets}
+explains:
+  - {rule: component-crashing, scope: node}
+references:
+  - https://kubernetes.io/docs/setup/production-environment/container-runtimes/
+examples:
+  match:
+    - 'E0603 09:15:02.101 812 run.go:72] "command failed" err="failed to run Kubelet: validate service connection: validate CRI v1 runtime API for endpoint \"unix:///run/containerd/containerd.sock\": rpc error: code = Unavailable desc = connection error: desc = \"transport: Error while dialing: dial unix /run/containerd/containerd.sock: connect: no such file or directory\""'
+    - '[ERROR CRI]: container runtime is not running: output: Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?'
+    - '[ERROR Service-Docker]: docker service is not active, please run ''systemctl start docker.service'''
+    - 'E0603 09:15:02.101 812 kubelet.go:2412] "Skipping pod synchronization" err="container runtime is down"'
+    - 'failed to create new CRI runtime service: validate service connection: rpc error: code = DeadlineExceeded desc = context deadline exceeded'
+    - '"Status from runtime service failed" err="rpc error: code = Unavailable desc = dial unix /run/crio/crio.sock: connect: connection refused"'
+    - '[ERROR CRI]: container runtime is not running: output: time='
+    - 'systemd[1]: Failed to start containerd.service - containerd container runtime.'
+  ignore:
+    - 'I0603 09:15:02.101 812 factory.go:219] Registration of the crio container factory failed: Get "http://%2Fvar%2Frun%2Fcrio%2Fcrio.sock/info": dial unix /var/run/crio/crio.sock: connect: no such file or directory'
+    - '[ERROR CRI]: container runtime is not running: output: rpc error: code = Unimplemented desc = unknown service runtime.v1.RuntimeService'
