@@ -10,7 +10,7 @@ advice: |-
   Read what {{ subject.program ?? the component }} logged just before it last exited.
 settle: systemctl status {{ subject.program ?? kubelet }}
 match:
-  - transient: '(?P<program>kubelet|containerd|crio|docker|cri-docker|etcd|kube-[a-z-]+|k3s(-agent)?|rke2-\w+)\.service: main process exited, code=(exited, status=[1-9]|dumped)'
+  - transient: '(?P<program>kubelet|containerd|crio|docker|cri-docker|etcd|kube-[a-z-]+|k3s(-agent)?|rke2-\w+|k0s\w+|snap\.[\w.-]*(kube|containerd|etcd)[\w.-]*)\.service: main process exited, code=(exited, status=[1-9]|dumped|killed, status=(4|6|7|11)/)'
     grace: 25s
     dies: true
   # The kubelet restarts a container at most five minutes apart.
@@ -27,6 +27,7 @@ examples:
   match:
     - 'Jun 03 09:14:37 w1 systemd[1]: kubelet.service: Main process exited, code=exited, status=1/FAILURE'
     - 'E0603 09:18:01.220113 812 pod_workers.go:1324] "Error syncing pod, skipping" err="failed to \"StartContainer\" for \"etcd\" with CrashLoopBackOff: \"back-off 40s restarting failed container=etcd pod=etcd-cp1_kube-system(1f0c)\""'
+    - 'Jun 03 09:14:37 w1 systemd[1]: snap.microk8s.daemon-kubelite.service: Main process exited, code=killed, status=11/SEGV'
   ignore:
     - 'Jun 03 09:14:37 w1 systemd[1]: kubelet.service: Main process exited, code=killed, status=15/TERM'
     - 'Jun 03 09:14:37 w1 systemd[1]: motd-news.service: Main process exited, code=exited, status=1/FAILURE'

@@ -8,6 +8,11 @@ why: >-
   The node has been given a cluster, and its kubelet is stopped or has failed.
 advice: |-
   Read its last lines with journalctl -u kubelet -n 50, then start it with systemctl enable --now kubelet.
+settle: systemctl status kubelet
+match:
+  - hint: 'Unit (file )?kubelet\.service (not found|could not be found|does not exist|is masked)|kubelet\.service: Start request repeated too quickly|couldn.t start the kubelet service'
+clear:
+  - milestone: kubelet-started
 when: node.settled && node.configured && !node.kubeadmRunning
 checks:
   - claim: kubelet.service is stopped or has failed
@@ -17,5 +22,11 @@ details:
   - {label: Unit, value: "node.units.kubelet.state + ', ' + (node.units.kubelet.enabled ? 'enabled' : 'not enabled')"}
 explains:
   - {rule: apiserver-down, scope: node}
+  - {rule: node-not-ready, scope: node}
 references:
   - https://kubernetes.io/docs/tasks/debug/debug-cluster/
+examples:
+  match:
+    - 'Failed to restart kubelet.service: Unit kubelet.service is masked.'
+  ignore:
+    - 'systemd[1]: Stopped kubelet.service - kubelet: The Kubernetes Node Agent.'

@@ -15,10 +15,22 @@ match:
   - noise: 'namespaces "(default|kube-system|kube-node-lease)" not found|Failed to get node when trying to set owner ref'
   - noise: 'unable to read existing bootstrap client config|port specified in controlPlaneEndpoint overrides bindPort'
   - noise: 'Cannot call Open vSwitch|Error removing lock'
+  - noise: 'skip(ping)? (loading )?plugin|could not use snapshotter \w+ in metadata plugin|devmapper not configured|failed to initialize a tracing processor'
+  - noise: 'Registration of the \w+ container factory failed|Flag --[\w-]+ has been deprecated|will not be pruned by the image garbage collector'
+  - noise: 'Unable to read config path.*path does not exist, ignoring|pleg was last seen active 2562047h|CRI implementation should be updated to support RuntimeConfig'
+  - noise: '(ContainerStatus|DeleteContainer) .*(code = NotFound|No such container)|RemoveStaleState: removing container'
+  - noise: 'Nameserver limits (were )?exceeded|FlexVolume: driver call failed|Error dynamically probing plugins|Failed to unmarshal output for command: init'
+  - noise: 'no subnet found for key: FLANNEL_|No files matching import glob pattern|Neither --kubeconfig nor --master was specified'
 references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/troubleshooting-kubeadm/
 examples:
   ignore:
+    - 'W0603 09:15:32.101 1 main.go:540] no subnet found for key: FLANNEL_SUBNET in file: /run/flannel/subnet.env'
+    - 'E0603 09:15:22.101 812 dns.go:153] "Nameserver limits exceeded"'
+    - 'E0603 09:15:22.101 812 log.go:32] "ContainerStatus from runtime service failed" err="rpc error: code = NotFound desc = not found"'
+    - 'E0603 09:15:02.101 812 file_linux.go:61] "Unable to read config path" err="path does not exist, ignoring"'
+    - 'I0603 09:15:02.101 812 factory.go:219] Registration of the crio container factory failed: no such file or directory'
+    - 'level=warning msg="could not use snapshotter devmapper in metadata plugin" error="devmapper not configured"'
     - 'E0603 09:15:02.135999 812 kubelet.go:1302] Image garbage collection failed once. Stats initialization may not have completed yet'
     - 'E0603 09:15:02.151204 812 kubelet.go:2451] "Skipping pod synchronization" err="container runtime status check may not have completed yet"'
     - 'E0603 09:15:02.160877 812 manager.go:513] "Failed to read data from checkpoint" err="checkpoint is not found"'

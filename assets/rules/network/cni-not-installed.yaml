@@ -11,8 +11,8 @@ advice: |-
   Install a network add-on, or find out why its pod is not running here: kubectl get pods -A -o wide
 settle: ls /etc/cni/net.d
 match:
-  - transient: 'cni plugin not initialized|cni config uninitialized|no (valid )?networks found in /|no CNI configuration file in /'
-    unless: failed to load cni during init
+  - transient: 'cni plugin not initialized|cni config uninitialized|no (valid )?networks found in /|no CNI configuration file in |Missing CNI default network|no network config found in /|network plugin is not ready: cni|NetworkPluginNotReady'
+    unless: 'failed to load cni during init|failed to reload cni configuration|Kubenet'
     grace: 5m
 clear:
   - milestone: ready
@@ -28,5 +28,6 @@ references:
 examples:
   match:
     - 'E0603 09:15:07.204119 812 kubelet.go:3011] "Container runtime network not ready" networkReady="NetworkReady=false reason:NetworkPluginNotReady message:Network plugin returns error: cni plugin not initialized"'
+    - 'Ready False KubeletNotReady container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:Netw'
   ignore:
     - 'level=error msg="failed to load cni during init, please check CRI plugin status before setting up network for pods" error="cni config load failed: no network config found in /etc/cni/net.d: cni plugin not initialized"'

@@ -1,0 +1,29 @@
+version: 1
+id: static-pod-manifest-invalid
+title: the kubelet cannot read a static pod's manifest
+stage: control-plane
+severity: critical
+why: >-
+  A file in the manifests folder is not a valid Pod, usually after an edit by hand. The kubelet skips it, so that
+  component has no container and no log of its own.
+advice: |-
+  Correct {{ subject.file ?? the file }} where the quoted line says; the kubelet reads it again within 20 seconds. Keep backups outside the manifests folder.
+settle: journalctl -u kubelet | grep -i 'process manifest' | tail -n 1
+match:
+  - decisive: '(?P<file>/[\w./-]+\.(ya?ml|json)): couldn.t parse as pod'
+    quiet: 50s
+  # The kubelet also tries editors' and sed's passing files.
+  - decisive: '(Could not|Can.t|Unable to) process (manifest file|config file|watch event)|couldn.t parse as pod|static pods may not (reference|use)'
+    unless: 'no such file or directory|/sed\w{6}\b|/4913\b|\.sw[px]\b|~"'
+    quiet: 50s
+explains:
+  - {rule: apiserver-down, scope: node}
+references:
+  - https://kubernetes.io/docs/tasks/configure-pod-container/static-pod/
+examples:
+  match:
+    - 'E0603 09:15:02.101 812 file.go:187] "Could not process manifest file" err="/etc/kubernetes/manifests/kube-apiserver.yaml: couldn''t parse as pod(yaml: line 31: did not find expected key), please check config file"'
+    - 'E0603 09:15:02.101 812 file.go:187] Can''t process manifest file "/etc/kubernetes/manifests/etcd.yaml": invalid pod: [spec.containers[0].volumeMounts[2].name: Not found: "data"]'
+  ignore:
+    - 'E0603 09:15:02.101 812 file_linux.go:61] "Unable to read config path" err="path does not exist, ignoring" path="/etc/kubernetes/manifests"'
+    - '"Unable to process watch event" err="can''t process config file \"/etc/kubernetes/manifests/sedAb12Cd\": open /etc/kubernetes/manifests/sedAb12Cd: no such file or directory"'

@@ -1,0 +1,27 @@
+version: 1
+id: iptables-incompatible
+title: iptables cannot write the node's Service rules
+stage: network
+severity: critical
+why: >-
+  The iptables in kube-proxy or the network add-on does not fit the node's: one uses the legacy backend and the other
+  nf_tables, or one is too old to read rules that the other wrote. Services then lead nowhere.
+advice: |-
+  Use one backend for everything on the node (update-alternatives --config iptables), and reboot to drop the other's rules. Upgrade an add-on whose iptables is older than the host's; for k3s, set prefer-bundled-bin.
+settle: iptables --version; iptables-legacy-save | wc -l; iptables-nft-save | wc -l
+match:
+  - decisive: 'is incompatible, use .nft. tool|iptables-save (command )?failed because there are incompatible nft rules|tables-restore.*unknown option "?--(random-fully|xor-mark|set-mark)'
+    quiet: 3m
+  - hint: 'Failed to execute iptables-restore'
+    unless: 'xtables lock|insmod|missing kernel module|Couldn.t load'
+explains:
+  - {rule: service-network-unreachable, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/networking/virtual-ips/#proxy-mode-iptables
+examples:
+  match:
+    - 'iptables v1.8.4 (nf_tables): table `filter'' is incompatible, use ''nft'' tool.'
+    - 'E0603 09:15:32.101 1 proxier.go:1511] "Failed to execute iptables-restore" err="exit status 1: iptables-restore: line 9 failed"'
+  ignore:
+    - '# Warning: iptables-legacy tables present, use iptables-legacy to see them'
+    - '"Failed to execute iptables-restore" err="exit status 4: Another app is currently holding the xtables lock."'

@@ -1,0 +1,28 @@
+version: 1
+id: pod-ips-exhausted
+title: no pod addresses are left
+stage: network
+severity: critical
+why: >-
+  Every address in the node's range, the pool or the cloud subnet is taken. With host-local they have often leaked:
+  sandboxes that failed, or were lost in a crash, keep their files under /var/lib/cni/networks.
+advice: |-
+  If the node has far fewer pods than addresses, remove the files in /var/lib/cni/networks/* whose sandbox is not in crictl pods. Otherwise enlarge the pool or subnet, or lower maxPods.
+settle: ls /var/lib/cni/networks/* | wc -l; crictl pods -q | wc -l
+match:
+  - decisive: 'no IP addresses available in (range|network)|failed to allocate for range \d+: no IP|Assigned 0 out of \d+ requested IPv[46] addresses|no more free (affine )?blocks|IPAM.*range is full|postIpamFailure.*(range is full|no more IPs)|all (pod )?CIDR ranges are exhausted|InsufficientFreeAddressesInSubnet|InsufficientCidrBlocks|not enough IPs available|Failed to allocate (address|pool).*No available address|Could not allocate IP in range'
+    quiet: 3m
+  # The VPC CNI says these while it warms up.
+  - transient: 'failed to assign an IP address to container|no available IP(/Prefix)? addresses|No IPs currently available on the node|no more IPs available'
+    grace: 2m
+details:
+  - {label: Addresses given out, value: node.podLeases}
+  - {label: Pod subnet, value: node.bridgeSubnets}
+references:
+  - https://www.cni.dev/plugins/current/ipam/host-local/
+examples:
+  match:
+    - 'plugin type="bridge" failed (add): failed to allocate for range 0: no IP addresses available in range set: 10.244.1.1-10.244.1.254'
+    - 'plugin type="aws-cni" name="aws-cni" failed (add): add cmd: failed to assign an IP address to container'
+  ignore:
+    - 'ipam.go 847: Auto-assigned 1 out of 1 IPv4s: [192.168.7.3/26]'

@@ -1,0 +1,47 @@
+version: 1
+id: image-registry-unreachable
+title: the node cannot reach the image registry
+stage: runtime
+severity: critical
+why: >-
+  The registry's name does not resolve, or connections to it time out or are refused. The runtime does the pulling, so it
+  needs its own proxy settings: it does not see those of a shell or of the kubelet.
+advice: |-
+  Give the node a way to the registry, or set HTTPS_PROXY and NO_PROXY in a drop-in for the runtime's unit.
+  With a mirror, set both kubeadm's imageRepository and the runtime's own sandbox (pause) image.
+settle: crictl pull registry.k8s.io/pause:3.10
+match:
+  # Pulls are retried at most five minutes apart. Only the cluster's own images can stop a bootstrap.
+  - decisive: '(ERROR ImagePull|sandbox image|(pull|image|reference|/v2/).*[/" ](pause|kube-(apiserver|controller-manager|scheduler|proxy|vip)|etcd|coredns|calico|tigera|flannel|cilium|rancher)\b).*(dial tcp|i/o timeout|no such host|server misbehaving|failure in name resolution|proxyconnect|TLS handshake timeout|Client\.Timeout exceeded|request canceled while waiting|connection reset by peer|network is unreachable|Proxy Authentication Required|(failed to do request|pinging \w+ registry).*(EOF|Forbidden|Bad Gateway|Service Unavailable|deadline exceeded))'
+    unless: 'WARNING|dial unix|x509|trying next host|HTTP response to HTTPS|/apis?/v1|/apis/|Probe failed'
+    quiet: 6m
+  - hint: '(pull(ing)? (and unpack )?image|ErrImagePull|ImagePull\]|failed to resolve ref|pinging \w+ registry|https?://\S+/(v2/|v1/_ping)).*(dial tcp|i/o timeout|no such host|server misbehaving|proxyconnect|TLS handshake timeout|Client\.Timeout|request canceled while waiting|connection reset by peer|context deadline exceeded)'
+    unless: 'dial unix|x509|/v2/(keys|members)'
+    quiet: 6m
+  - hint: '\[ERROR ImagePull\]|failed to (get|pull) sandbox image|failed pulling image "\S*pause'
+    unless: 'x509|HTTP response to HTTPS|not found|manifest unknown|no match|denied|unauthorized|authoriz|Forbidden|too ?many ?requests|no basic auth|dial unix|unknown service|no space'
+    quiet: 6m
+clear:
+  - milestone: kubeadm-succeeded
+  - milestone: ready
+checks:
+  - claim: a system pod on the node waits for a registry that does not answer
+    holds: node.imagePullErrors.exists(e, e.matches('dial tcp|timeout|proxyconnect')) || unknown('no pod in kube-system says so now')
+  - {claim: pulls may still be failing, holds: node.imagePullsMayFail, veto: true}
+details:
+  - {label: containerd's proxy, value: "node.containerdProxy[?'https_proxy'].orValue('none')"}
+  - {label: Name servers, value: node.nameservers}
+explains:
+  - {rule: apiserver-down, scope: node}
+  - {rule: cni-not-installed, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/setup-tools/kubeadm/kubeadm-init/#without-internet-connection
+examples:
+  match:
+    - '[ERROR ImagePull]: failed to pull image k8s.gcr.io/kube-proxy:v1.18.3: output: Error response from daemon: Get https://k8s.gcr.io/v2/: net/http: request canceled while waiting for connection'
+    - 'failed to get sandbox image "registry.k8s.io/pause:3.8": failed to do request: Head "https://registry.k8s.io/v2/pause/manifests/3.8": dial tcp: lookup registry.k8s.io: no such host'
+    - 'Failed to pull image "registry.example.test/shop:2": dial tcp 192.0.2.7:443: i/o timeout'
+    - '[ERROR ImagePull]: failed to pull image k8s.gcr.io/kube-proxy:v1.18.3: exit status 1'
+  ignore:
+    - 'Failed to pull image "registry.k8s.io/pause:9.9": registry.k8s.io/pause:9.9: not found'
+    - 'Get "https://192.0.2.10:6443/api/v1/namespaces/kube-system/pods/etcd-cp1": dial tcp 192.0.2.10:6443: i/o timeout'

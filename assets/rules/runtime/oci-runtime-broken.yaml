@@ -1,0 +1,35 @@
+version: 1
+id: oci-runtime-broken
+title: the runtime cannot run runc or its shim
+stage: runtime
+severity: critical
+why: >-
+  containerd and CRI-O start each container through a shim and an OCI runtime such as runc. One of them is not installed,
+  is not where the configuration says, or is too old for the runtime or for the node's libseccomp. No container starts.
+advice: |-
+  Check that runc --version works, and that BinaryName and runtime_type in the runtime's configuration name what is installed. For an undefined seccomp symbol, upgrade libseccomp.
+settle: runc --version; command -v containerd-shim-runc-v2
+match:
+  - decisive: 'exec: "(\S*/)?(docker-)?(runc|crun|conmon|containerd-shim)[\w.-]*": (executable file not found|stat |permission denied)|fork/exec \S*/(runc|crun|containerd-shim-runc)[\w.-]*: (no such file|exec format error|permission denied)|binary not installed "containerd-shim-runc'
+    unless: 'level=(info|debug)|failed to (load|query) runtime|introspect'
+    quiet: 2m
+  - decisive: 'runc: (symbol lookup error|error while loading shared libraries)|undefined symbol: seccomp_|crun: unknown version specified'
+    quiet: 2m
+  # These may concern only the pods of one RuntimeClass.
+  - hint: 'no runtime for "\S+" is configured|binary not installed "containerd-shim|unable to retrieve OCI runtime error|container-runtime"?: (no such file|executable file not found)'
+clear:
+  - {line: 'RunPodSandbox for .* returns sandbox id "\w'}
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: cni-not-installed, scope: node}
+references:
+  - https://github.com/containerd/containerd/blob/main/docs/getting-started.md
+examples:
+  match:
+    - 'failed to create shim task: OCI runtime create failed: unable to retrieve OCI runtime error (open /run/containerd/log.json: no such file or directory): exec: "runc": executable file not found in $PATH'
+    - 'runc: symbol lookup error: runc: undefined symbol: seccomp_notify_respond'
+    - 'failed to get sandbox runtime: no runtime for "nvidia" is configured'
+  ignore:
+    - 'OCI runtime create failed: runc create failed: unable to start container process: exec: "shop": executable file not found in $PATH'
+  clear:
+    - 'level=info msg="RunPodSandbox for &PodSandboxMetadata{Name:etcd-cp1,} returns sandbox id \"9ab2\""'
