@@ -3,13 +3,11 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -62,44 +60,6 @@ func (l *lab) console() *term.Terminal {
 	console := term.Start(l.t, l.kbtui(), 80, 24)
 	console.Patience = patience
 	return console
-}
-
-// A diagnosis is the outcome of one scan.
-type diagnosis struct {
-	Nodes []struct {
-		Name      string
-		Reachable bool
-		Lines     int
-	}
-	Findings []struct {
-		Rule, Status, Confidence string
-		Fixes                    []struct{ ID string }
-	}
-
-	exitStatus int
-	output     string
-}
-
-func (l *lab) scan() diagnosis {
-	l.t.Helper()
-	var stderr strings.Builder
-	cmd := l.kbtui("scan", "-o", "json")
-	cmd.Stderr = &stderr
-	out, runErr := cmd.Output() // a finding is a failing exit status
-	d := diagnosis{exitStatus: cmd.ProcessState.ExitCode(), output: string(out)}
-	if err := json.Unmarshal(out, &d); err != nil {
-		l.t.Fatalf("scan (%v) printed no diagnosis: %v\n%s%s", runErr, err, out, &stderr)
-	}
-	return d
-}
-
-// blames reports whether rule is ranked first, is active and is at least likely.
-func (d diagnosis) blames(rule string) bool {
-	if len(d.Findings) == 0 {
-		return false
-	}
-	first := d.Findings[0]
-	return first.Rule == rule && first.Status == "active" && first.Confidence != "possible"
 }
 
 // exported returns the Markdown report that the console writes.

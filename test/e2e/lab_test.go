@@ -21,12 +21,16 @@ type lab struct {
 	// workDir is kbtui's current folder, where its exports appear.
 	workDir string
 	home    string
+	// env holds settings for lab.sh and faults.sh.
+	env []string
 }
 
 // boot ends any lab left over from an interrupted run, and starts a new one.
 func boot(t *testing.T, nodes int) *lab {
 	t.Helper()
 	l := &lab{t: t, workDir: t.TempDir(), home: t.TempDir()}
+	// However slow the machine, kubeadm is still waiting when a fault is cured.
+	l.env = []string{"LAB_TIMEOUT=10m"}
 	for i := range nodes {
 		l.nodes = append(l.nodes, "node"+strconv.Itoa(i+1))
 	}
@@ -35,6 +39,22 @@ func boot(t *testing.T, nodes int) *lab {
 	t.Cleanup(l.keepLogsOnFailure)
 	l.script("lab.sh", "up", strconv.Itoa(nodes))
 	return l
+}
+
+// run runs a subtest on the same nodes.
+func (l *lab) run(name string, test func(t *testing.T, lab *lab)) {
+	l.t.Run(name, func(t *testing.T) {
+		sub := *l
+		sub.t = t
+		test(t, &sub)
+	})
+}
+
+// only returns the lab as it is to a kbtui that is told of these nodes alone.
+func (l *lab) only(nodes ...string) *lab {
+	part := *l
+	part.nodes = nodes
+	return &part
 }
 
 // init runs kubeadm init on node1 and waits for it to be Ready.
@@ -56,9 +76,31 @@ func (l *lab) exec(node string, command ...string) string {
 }
 
 // kubectl runs kubectl on node1 as the cluster's administrator.
-func (l *lab) kubectl(args ...string) {
+func (l *lab) kubectl(args ...string) string {
 	l.t.Helper()
-	l.script("lab.sh", append([]string{"kubectl"}, args...)...)
+	return l.script("lab.sh", append([]string{"kubectl"}, args...)...)
+}
+
+// sh runs a shell script as root on a node and returns its output.
+func (l *lab) sh(node, script string) string {
+	l.t.Helper()
+	return l.exec(node, "bash", "-ec", script)
+}
+
+// awaitPods waits until the system pods are all Ready.
+func (l *lab) awaitPods() {
+	l.t.Helper()
+	l.kubectl("-n", "kube-system", "wait", "--for=condition=Ready", "--timeout="+patience.String(), "pods", "--all")
+}
+
+// kubeconfig saves what a script prints on a node as a file for --kubeconfig.
+func (l *lab) kubeconfig(node, script string) string {
+	l.t.Helper()
+	path := filepath.Join(l.t.TempDir(), "kubeconfig")
+	if err := os.WriteFile(path, []byte(l.sh(node, script)), 0o600); err != nil {
+		l.t.Fatal(err)
+	}
+	return path
 }
 
 // cause brings about a fault named in faults.sh; some take a node.
@@ -71,6 +113,14 @@ func (l *lab) cause(fault ...string) {
 func (l *lab) cure(fault ...string) {
 	l.t.Helper()
 	l.script("faults.sh", append([]string{"cure"}, fault...)...)
+}
+
+// with runs part of a test under a fault, and cures it even if that part fails.
+func (l *lab) with(fault []string, test func()) {
+	l.t.Helper()
+	l.cause(fault...)
+	defer l.cure(fault...)
+	test()
 }
 
 // answers reports whether node1 finds a live API server at a lab address.
@@ -89,18 +139,52 @@ func (l *lab) eventually(what string, done func() bool) {
 	}
 }
 
+// A job is a lab script that runs beside the test.
+type job struct {
+	t              *testing.T
+	cmd            *exec.Cmd
+	stdout, stderr strings.Builder
+	ended          chan struct{}
+	err            error
+}
+
+func (l *lab) start(name string, args ...string) *job {
+	j := &job{t: l.t, cmd: exec.Command(scriptPath(name), args...), ended: make(chan struct{})}
+	j.cmd.Env = append(os.Environ(), l.env...)
+	j.cmd.Stdout, j.cmd.Stderr = &j.stdout, &j.stderr
+	// One that a failed test leaves behind ends with the nodes.
+	go func() {
+		defer close(j.ended)
+		j.err = j.cmd.Run()
+	}()
+	return j
+}
+
+func (j *job) running() bool {
+	select {
+	case <-j.ended:
+		return false
+	default:
+		return true
+	}
+}
+
+// wait returns the job's output.
+func (j *job) wait() string {
+	j.t.Helper()
+	<-j.ended
+	if j.err != nil {
+		j.t.Fatalf("%s: %v\n%s%s", j.cmd, j.err, &j.stdout, &j.stderr)
+	}
+	if j.stderr.Len() > 0 {
+		j.t.Log(strings.TrimSpace(j.stderr.String()))
+	}
+	return strings.TrimSpace(j.stdout.String())
+}
+
 func (l *lab) script(name string, args ...string) string {
 	l.t.Helper()
-	var stdout, stderr strings.Builder
-	cmd := exec.Command(scriptPath(name), args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); err != nil {
-		l.t.Fatalf("%s %s: %v\n%s%s", name, strings.Join(args, " "), err, &stdout, &stderr)
-	}
-	if stderr.Len() > 0 {
-		l.t.Log(strings.TrimSpace(stderr.String()))
-	}
-	return strings.TrimSpace(stdout.String())
+	return l.start(name, args...).wait()
 }
 
 func (l *lab) keepLogsOnFailure() {

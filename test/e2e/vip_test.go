@@ -18,17 +18,14 @@ const (
 func TestVIPDeadlock(t *testing.T) {
 	const (
 		rule         = "kube-vip-rbac-deadlock"
-		firstFinding = `^\W*1\s+(CONFIRMED|LIKELY)\s.*kube-vip`
+		firstFinding = `^\W*1\s+CONFIRMED\s.*kube-vip`
 	)
 	lab := boot(t, 1)
 	lab.cause("vip-deadlock")
 
 	console := lab.console()
 	t.Logf("first screen:\n%s", console.WaitMatch(firstFinding))
-	d := lab.scan()
-	if !d.blames(rule) || d.exitStatus != 1 {
-		t.Fatalf("scan exited %d, want 1 with %s first:\n%s", d.exitStatus, rule, d.output)
-	}
+	found := lab.confirms(rule)
 
 	console.Press("g", "l") // the top row is node1, whose logs open at its journal
 	written := time.Now()
@@ -39,7 +36,7 @@ func TestVIPDeadlock(t *testing.T) {
 	console.WaitMatch(firstFinding)
 
 	console.Press("f")
-	if len(d.Findings[0].Fixes) > 1 {
+	if len(found.Fixes) > 1 {
 		console.Press(term.Enter) // the first on offer
 	}
 	console.WaitMatch(`\+.*/etc/kubernetes/super-admin\.conf`)
@@ -57,6 +54,9 @@ func TestVIPDeadlock(t *testing.T) {
 	console.Press("q")
 	if status := console.WaitExit(); status != 0 {
 		t.Errorf("the console exited %d", status)
+	}
+	if d := lab.clears(rule); d.finding(rule).Status != "resolved" {
+		t.Errorf("the deadlock is not shown as resolved:\n%s", d)
 	}
 }
 

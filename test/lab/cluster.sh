@@ -11,7 +11,7 @@ cmd_images() { # NODE [IMAGE...]
 
 cmd_cni() {
 	# Pods that start before kube-proxy has written its rules lose 30 seconds.
-	await 60 in_node "$1" sh -c 'iptables-save | grep -q default/kubernetes' || die "no kube-proxy on $1"
+	await 120 in_node "$1" sh -c 'iptables-save | grep -q default/kubernetes' || die "no kube-proxy on $1"
 	in_node "$1" tee /etc/cni/net.d/10-lab.conflist >/dev/null <<-END
 		{"cniVersion": "1.0.0", "name": "lab", "plugins": [
 		  {"type": "bridge", "bridge": "cni0", "isDefaultGateway": true, "hairpinMode": true,
@@ -24,7 +24,7 @@ cmd_cni() {
 
 timeouts() {
 	local t=${LAB_TIMEOUT:-}
-	[[ -z $t ]] || echo "timeouts: {controlPlaneComponentHealthCheck: $t, kubeletHealthCheck: $t, discovery: $t, tlsBootstrap: $t}"
+	[[ -z $t ]] || echo "timeouts: {controlPlaneComponentHealthCheck: $t, kubeletHealthCheck: $t, kubernetesAPICall: $t, discovery: $t, tlsBootstrap: $t}"
 }
 kubeadm_logged() { # NODE ARGS...
 	local n=$1; shift
@@ -38,7 +38,7 @@ cmd_init() {
 		apiVersion: kubeadm.k8s.io/v1beta4
 		kind: InitConfiguration
 		bootstrapTokens: [{token: $TOKEN}]
-		localAPIEndpoint: {advertiseAddress: $(addr node1)}
+		localAPIEndpoint: {advertiseAddress: $(addr node1), bindPort: ${LAB_BIND_PORT:-6443}}
 		$(timeouts)
 		---
 		apiVersion: kubeadm.k8s.io/v1beta4

@@ -143,6 +143,20 @@ cmd_up() {
 	say "$1 node(s) up"
 }
 
+power_off() {
+	local p
+	if p=$(pid_of "$RUN/$1/pid"); then kill -KILL "$p"; fi
+	await 30 gone "$RUN/$1/pid" || die "$1 is still running"
+}
+cmd_reboot() { power_off "${1:?name a node}"; cmd_up "${1#node}"; }
+cmd_replace() {
+	[[ ${1:-} == node[1-9] && -d $RUN/$1 ]] || die "usage: replace NODE <USER-DATA"
+	cat >"$RUN/$1/user-data"
+	power_off "$1"
+	rm -rf --one-file-system "${RUN:?}/$1"/{upper,work,containerd,kubelet}
+	cmd_up "${1#node}"
+}
+
 remove_cgroup() { [[ ! -d $1 ]] || find "$1" -depth -type d -delete; }
 cmd_down() {
 	[[ -d $RUN ]] || return 0
