@@ -1,0 +1,85 @@
+# Judgements about certificates, the API server and how a node is admitted to its cluster.
+version: 1
+facts:
+  - id: node.expiredCertificates
+    about: the certificates in use on the node that have expired, each with its date
+    type: lines
+    first:
+      - >-
+        (node.certificates.map(f, node.certificates[f].fingerprint != '' && node.certificates[f].notAfter < now,
+            f + ' ' + string(node.certificates[f].notAfter)) +
+          (present(node.kubeletClientCert) ? [node.kubeletClientCert] : present(node.kubeletConf) ? [node.kubeletConf.client] : [])
+            .map(c, c.fingerprint != '' && c.notAfter < now, 'kubelet client ' + string(c.notAfter)) +
+          ((present(node.apiServer) && present(node.adminConf) ? [node.adminConf] : []) +
+            (present(node.controllerManagerConf) ? [node.controllerManagerConf] : []) +
+            (present(node.schedulerConf) ? [node.schedulerConf] : []))
+            .map(k, k.client.fingerprint != '' && k.client.notAfter < now, k.client.subject + ' ' + string(k.client.notAfter))).sort()
+  - id: node.unheard
+    about: whether the cluster has no Node for the machine, or has stopped hearing from its kubelet
+    type: bool
+    first:
+      - >-
+        !present(node.object) ||
+        node.object.?status.conditions.orValue([]).exists(c, c.type == 'Ready' && c.status == 'Unknown')
+  - id: node.endpointProxied
+    about: whether the kubelet has a proxy, and NO_PROXY does not cover the API endpoint
+    type: bool
+    first:
+      # Go never uses a proxy for loopback, and compares a CIDR only with an address, not with what a name resolves to.
+      - >-
+        present(node.kubeletProxy) && 'https_proxy' in node.kubeletProxy &&
+        cel.bind(h, host(node.endpointAddress), !h.matches('^(localhost|127[.].*|::1)$') &&
+          !node.kubeletProxy[?'no_proxy'].orValue('').split(',').exists(e,
+            e in ['*', h, node.endpointAddress] || e != '' && h.endsWith('.' + regex.replace(e, '^[*]?[.]', '')) ||
+            e.contains('/') && e.contains(':') && h.contains(':') && unknown('NO_PROXY has an IPv6 network') ||
+            e.matches('^([0-9]+[.]){3}[0-9]+/[0-9]+$') && h.matches('^([0-9]+[.]){3}[0-9]+$') &&
+              [0, 1, 2, 3].all(i, cel.bind(bits, int(e.split('/')[1]) - 8 * i,
+                cel.bind(step, bits <= 0 ? 256 : bits >= 8 ? 1 : [256, 128, 64, 32, 16, 8, 4, 2][bits],
+                  int(h.split('.')[i]) / step == int(e.split('/')[0].split('.')[i]) / step)))))
+  - id: node.csrs
+    about: the kubelet certificate requests made with the node's identity, or with its token while it joins
+    type: objects
+    first:
+      - >-
+        cel.bind(users,
+          (present(node.object) ? ['system:node:' + string(node.object.metadata.name)] : []) +
+            (node.bootstrapping && present(node.tokenID) ? ['system:bootstrap:' + node.tokenID] : []),
+          cluster.csrs.filter(c, c.spec.?username.orValue('') in users && c.spec.?signerName.orValue('').contains('kubelet')))
+  # A request that was given up stays for a day, so one counts only until a later one of its kind is signed.
+  - id: node.waitingCSRs
+    about: the node's certificate requests that have gone unsigned for a minute
+    type: objects
+    first:
+      - >-
+        node.csrs.filter(c, !c.?status.certificate.hasValue() &&
+          now - timestamp(c.metadata.creationTimestamp) > duration('1m') &&
+          !node.csrs.exists(d, d.?status.certificate.hasValue() && d.spec.signerName == c.spec.signerName &&
+            timestamp(d.metadata.creationTimestamp) >= timestamp(c.metadata.creationTimestamp)))
+  - id: node.missingAddresses
+    about: the addresses that etcd, the API server or the kubelet must bind or report, and the node lacks
+    type: lines
+    first:
+      # An advertised address may be a NAT's, so it counts only where etcd listens on it too.
+      - >-
+        ((present(node.etcd) ? ['listen-client-urls', 'listen-peer-urls']
+            .map(f, node.etcd.flags[?f].orValue('').split(',')).flatten().filter(u, u != '').map(u, host(address(u))) : []) +
+          (present(node.apiServer) ? [node.apiServer.flags[?'bind-address'].orValue('')] : []) +
+          (present(node.kubeletFlags) && !('cloud-provider' in node.kubeletFlags) ? node.kubeletFlags[?'node-ip'].orValue('').split(',') : []))
+          .filter(ip, ip.matches('^([0-9]+[.]){3}[0-9]+$') && !ip.matches('^(0|127)[.]') && !node.addresses.exists(a, a.ip == ip)).distinct()
+  - id: node.apiServerSteady
+    about: whether the node's API server has been up for a while, and is alive
+    type: bool
+    first:
+      - "'kube-apiserver' in node.processes && node.processes['kube-apiserver'].age > 25 && node.localAPI.livez == 200"
+  - id: node.etcdSteady
+    about: whether the node's etcd has been up for a while, under an API server that is alive
+    type: bool
+    first:
+      - "'etcd' in node.processes && node.processes['etcd'].age > 25 && node.localAPI.livez == 200"
+  - id: cluster.apiVersions
+    about: the versions of the API servers that run as pods in kube-system
+    type: lines
+    first:
+      - >-
+        cluster.systemPods.filter(p, p.metadata.?labels.component.orValue('') == 'kube-apiserver')
+          .map(p, regex.extractAll(string(p.spec.containers[0].image), ':(v[0-9]+[.][0-9]+[.][0-9]+)')).flatten().distinct()

@@ -1,0 +1,61 @@
+version: 1
+id: certificate-expired
+title: a control-plane or kubelet certificate has expired
+stage: control-plane
+severity: critical
+why: >-
+  kubeadm's, k3s's and RKE2's certificates last a year, and are renewed only by an upgrade, a restart or by hand. A
+  kubelet renews its own, unless it was off when that was due. A clock that is far wrong looks the same.
+advice: |-
+  Check the date first. Then, on each control plane, run kubeadm certs renew all, restart the four static pods and copy admin.conf again. k3s and RKE2 renew theirs when restarted.
+  A kubelet whose own certificate has expired needs a new kubelet.conf, or must join again.
+settle: date; kubeadm certs check-expiration
+match:
+  - decisive: 'not yet valid: current time \S+ is after'
+    unless: &elsewhere 'is before|pull(ing)? ?image|ImagePull|pull and unpack|/v[12]/(_ping|[":]|\S*(manifests|blobs))|resolve reference|registry|webhook|Error response from daemon|dl\.k8s\.io|storage\.googleapis|oidc'
+    quiet: 3m
+  - decisive: 'bootstrap client certificate (in \S+ )?is expired|Current certificate is expired'
+    dies: true
+  - decisive: 'the certificate has expired|certificate CN=\S+ .*has expired|CertificateExpirationWarning.* has expired'
+    unless: 'or is not yet valid|will expire'
+    quiet: 10m
+  # Before Go 1.14 the message did not say which of the two it was; nor does a line that was cut.
+  - decisive: '(Unable to authenticate the request|Unable to connect to the server|authentication handshake failed).*certificate has expired'
+    unless: *elsewhere
+    quiet: 3m
+  - transient: 'x509: certificate has expired|tls: expired certificate'
+    unless: *elsewhere
+    grace: 10s
+  - hint: '\w{3} \d\d, \d{4} \d\d:\d\d UTC <invalid>'
+clear:
+  - milestone: kubeadm-succeeded
+  - line: 'Done renewing certificates'
+    lasting: 60s
+when: present(node.hostname) && node.configured
+checks:
+  - claim: a certificate on the node, or the one that it is served, has expired
+    holds: >-
+      size(node.expiredCertificates) > 0 || node.endpoint.certificates.exists(c, c.notAfter < now) ||
+      !(node.ready && node.endpointTrusted) && unknown('it may be one that kbtui does not read')
+details:
+  - {label: Expired, value: node.expiredCertificates}
+  - {label: Endpoint's expires, value: "node.endpoint.certificates.map(c, c.notAfter)"}
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: kubelet-anonymous, scope: node}
+  - {rule: kubelet-config-missing, scope: node}
+references:
+  - https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-certs/
+examples:
+  match:
+    - 'Get "https://192.0.2.10:6443/api/v1/nodes": x509: certificate has expired or is not yet valid: current time 2025-06-03T09:15:04Z is after 2025-05-30T11:00:00Z'
+    - 'E0603 09:15:02.100391 812 bootstrap.go:266] part of the existing bootstrap client certificate in /etc/kubernetes/kubelet.conf is expired: 2025-05-30 11:00:00 +0000 UTC'
+    - 'failure loading apiserver certificate: the certificate has expired: NotBefore: 2024-05-30, NotAfter: 2025-05-30'
+    - 'E0603 09:15:04.100391 1 authentication.go:65] Unable to authenticate the request due to an error: x509: certificate has expired or is not yet valid'
+    - 'Failed to list *v1.Node: Get https://192.0.2.10:6443/api/v1/nodes: x509: certificate has expired or is not yet valid'
+    - 'apiserver   May 30, 2025 11:00 UTC   <invalid>   ca   no'
+  ignore:
+    - 'x509: certificate has expired or is not yet valid: current time 2025-06-03T09:15:04Z is before 2025-06-03T11:00:00Z'
+    - 'Head "https://images.example.test/v2/pause/manifests/3.9": x509: certificate has expired or is not yet valid: current time 2025-06-03T09:15:04Z is after 2025-05-30T11:00:00Z'
+  clear:
+    - 'Done renewing certificates. You must restart the kube-apiserver, kube-controller-manager, kube-scheduler and etcd'

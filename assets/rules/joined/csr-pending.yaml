@@ -1,0 +1,48 @@
+version: 1
+id: csr-pending
+title: the kubelet's certificate request is not approved or signed
+stage: joined
+severity: critical
+why: >-
+  The controller manager approves a kubelet's request for a client certificate if a binding allows it, and signs it
+  with the CA's key. It never approves one for a serving certificate, without which logs, exec and metrics fail.
+advice: |-
+  Read the request with kubectl describe csr NAME, and if it is from your node, run kubectl certificate approve NAME.
+  If client requests stay Pending, kubeadm init phase bootstrap-token restores the bindings. If they are Approved but not Issued, the controller manager is down or lacks --cluster-signing-key-file.
+settle: kubectl get csr
+match:
+  - decisive: 'certificate request was not signed|request for (a )?certificate was not signed|certificate signing request (is denied|is not approved|failed, reason)'
+    quiet: 20m
+  - transient: 'no serving certificate available for the kubelet'
+    grace: 2m
+  - hint: '\b(node-)?csr-[\w-]+ \d+[smhd]\w* .*(kubelet|system:(node|bootstrap):).* (Pending|Approved$)'
+  - hint: ':10250/\S*"?: remote error: tls: internal error'
+clear:
+  - line: 'certificate signing request \S+ is issued|Certificate rotation detected'
+when: node.settled && size(node.waitingCSRs) > 0
+checks:
+  - claim: a request from the node has waited for over a minute
+    holds: >-
+      size(node.waitingCSRs) > 0 ||
+      (!node.ready || node.csrs.exists(c, !c.?status.certificate.hasValue()) && !node.csrs.exists(c, c.spec.signerName.endsWith('serving') && c.?status.certificate.hasValue())) &&
+        unknown('the request may be new, or made under another identity')
+details:
+  - label: Requests
+    value: >-
+      node.waitingCSRs.map(c, c.metadata.name + ' ' + c.spec.signerName + ' ' +
+        (size(c.?status.conditions.orValue([])) == 0 ? 'Pending' : c.status.conditions[0].type))
+explains:
+  - {rule: kubelet-anonymous, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/access-authn-authz/kubelet-tls-bootstrapping/#approval
+  - https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-certs/#kubelet-serving-certs
+examples:
+  match:
+    - 'E0603 09:30:04.100391 812 certificate_manager.go:488] kubernetes.io/kube-apiserver-client-kubelet: certificate request was not signed: timed out waiting for the condition'
+    - 'I0603 09:15:04.100391 812 log.go:245] http: TLS handshake error from 192.0.2.10:51234: no serving certificate available for the kubelet'
+    - 'csr-x7k2p   14m   kubernetes.io/kubelet-serving   system:node:w1   <none>   Pending'
+    - 'Error from server: Get "https://192.0.2.21:10250/containerLogs/default/web/web": remote error: tls: internal error'
+  ignore:
+    - 'csr-x7k2p   14m   kubernetes.io/kubelet-serving   system:node:w1   <none>   Approved,Issued'
+  clear:
+    - 'I0603 09:31:04.100391 812 csr.go:270] certificate signing request csr-x7k2p is issued'
