@@ -31,6 +31,7 @@ details:
 explains:
   - {rule: cloud-init-script-failed, scope: node}
   - {rule: kubelet-config-missing, scope: node}
+  - {rule: cloud-init-no-datasource, scope: node}
 references:
   - https://github.com/kubermatic/operating-system-manager/issues/386
 examples:

@@ -1,0 +1,40 @@
+version: 1
+id: cloud-init-bad-user-data
+title: cloud-init cannot read its user-data
+stage: cloud-init
+severity: critical
+why: >-
+  The user-data is not valid YAML, has the wrong shape, or does not begin with #cloud-config or #!, often because it
+  was encoded twice. cloud-init skips it with a warning, and may still report success.
+advice: |-
+  Run cloud-init schema --system --annotate on the node. Correct the user-data where it is made, and replace the machine. A runcmd line that holds ": " must be quoted.
+settle: cloud-init schema --system
+match:
+  - decisive: 'Failed loading yaml blob|Failed at merging in cloud config part|Failed to shellify|Unable to shellify type|Cloud config schema errors: format-l\d+|user-?data\S* is not valid YAML'
+  - decisive: 'Unhandled (non-multipart|unknown content-type) \([^)]*\) userdata'
+    # EKS hands nodeadm its configuration in a part that is not for cloud-init.
+    unless: 'node\.eks\.aws|userdata: .?b?..\.\.\.|\[DEBUG\]'
+  # A deprecated or unknown key is reported like this too, and the rest still runs.
+  - hint: 'Invalid cloud-config provided|cloud-config failed schema validation|Invalid config:$|Invalid schema: user-data|Cloud config schema errors|Running module write[-_]files .*failed'
+clear:
+  - milestone: kubeadm-succeeded
+  - milestone: registered
+  - milestone: kubelet-started
+checks:
+  - {claim: the node is not a working member, holds: "!node.working", veto: true}
+details:
+  - {label: cloud-init says, value: node.cloudInitErrors}
+explains:
+  - {rule: cloud-init-script-failed, scope: node}
+  - {rule: kubelet-config-missing, scope: node}
+  - {rule: node-not-registered, scope: node}
+references:
+  - https://cloudinit.readthedocs.io/en/latest/howto/debug_user_data.html
+examples:
+  match:
+    - '2025-06-03 09:14:15,310 - util.py[WARNING]: Failed loading yaml blob. Invalid format at line 9 column 3: "while parsing a block mapping'
+    - '2025-06-03 09:14:15,310 - __init__.py[WARNING]: Unhandled non-multipart (text/x-not-multipart) userdata: ''b''I2Nsb3VkLWNvbmZpZwo''...'''
+    - '2025-06-03 09:14:15,310 - schema.py[WARNING]: cloud-config failed schema validation!'
+  ignore:
+    - '2025-06-03 09:14:15,310 - __init__.py[WARNING]: Unhandled unknown content-type (application/node.eks.aws) userdata: ''b''---''...'''
+    - '2025-06-03 09:14:15,310 - util.py[DEBUG]: Attempting to load yaml from string of length 410'

@@ -1,0 +1,42 @@
+version: 1
+id: package-repo-broken
+title: a package repository is gone, unsigned or lacks the version
+stage: cloud-init
+severity: critical
+why: >-
+  The packages could not be installed. apt.kubernetes.io and packages.cloud.google.com no longer serve Kubernetes.
+  pkgs.k8s.io has a repository for each minor version, with versions such as 1.31.2-1.1, and its key expires.
+advice: |-
+  Point the node at https://pkgs.k8s.io/core:/stable:/vMAJOR.MINOR/ for the version that you want, fetch its Release.key again, and list what it offers with apt-cache madison kubeadm or dnf list --showduplicates kubeadm.
+settle: grep -rE 'k8s|kubernetes' /etc/apt/sources.list* /etc/yum.repos.d
+match:
+  - decisive: '(kubernetes|k8s\.io|packages\.cloud\.google|docker\.com|cri-o|libcontainers).*(does not have a Release file|no longer has a Release file|is not signed|NO_PUBKEY|EXPKEYSIG|KEYEXPIRED|signatures (were invalid|couldn.t be verified)|repomd\.xml.*(Errno|40[34]))|EXPKEYSIG \w+ isv:kubernetes|NO_PUBKEY (B53DC80D13EDEF05|234654DA9A296436|FEEA9169307EA071|8B57C5C2836F4BEB|6A030B21BA07F4FB)'
+  - decisive: '(Unable to locate package|No match for argument:|Unable to find a match:|No package( matching)?|Version \S+ for|Couldn.t find any package by \w+|no available installation candidate for|Public key for \S*) ?.?(kube(adm|let|ctl|rnetes-cni)|containerd|cri-o|cri-tools|docker-ce|rke2-)|Package .(kube(adm|let|ctl)|containerd\S*|docker-ce|cri-o). has no installation candidate'
+  - decisive: '(Failed to (download metadata|synchronize cache) for repo(sitory)?:?|signature could not be verified for|repomd\.xml from|valid baseurl for repo:) .?(kubernetes|docker-ce|cri-o|rancher)|(Failed to fetch|Err:\d+|Status code: 40[34] for) \S*(kubernetes|k8s\.io|packages\.cloud\.google)'
+  # Another repository stops the script only if the script minds.
+  - hint: 'does not have a Release file|no longer has a Release file|NO_PUBKEY|EXPKEYSIG|E: The repository .* is not signed|E: Unable to locate package|Cannot find a valid baseurl for repo|Failed to download metadata for repo|GPG check FAILED|E: Failed to fetch|Could not resolve host: mirrorlist\.centos|E: Malformed entry|Conflicting values set for option Signed-By'
+    quiet: 1h
+clear:
+  - milestone: kubeadm-succeeded
+  - milestone: registered
+  - milestone: kubelet-started
+  - line: 'Setting up (kubeadm|kubelet)|\[preflight\] Running pre-flight'
+checks:
+  - {claim: the node is not a working member, holds: "!node.working", veto: true}
+explains:
+  - {rule: cloud-init-script-failed, scope: node}
+  - {rule: binary-missing, scope: node}
+references:
+  - https://kubernetes.io/blog/2023/08/31/legacy-package-repository-deprecation/
+  - https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/change-package-repository/
+examples:
+  match:
+    - 'E: The repository ''https://apt.kubernetes.io kubernetes-xenial Release'' does not have a Release file.'
+    - 'E: Version ''1.31.2-00'' for ''kubeadm'' was not found'
+    - 'E: Unable to locate package kubelet'
+    - 'Error: Failed to download metadata for repo ''kubernetes'': Cannot download repomd.xml'
+    - 'Cannot find a valid baseurl for repo: base/7/x86_64'
+  ignore:
+    - 'Get:4 https://pkgs.k8s.io/core:/stable:/v1.31/deb InRelease [1186 B]'
+  clear:
+    - 'Setting up kubeadm (1.31.2-1.1) ...'

@@ -1,0 +1,50 @@
+version: 1
+id: binary-missing
+title: a program that the node needs is not installed
+stage: host
+severity: critical
+why: >-
+  kubeadm, the kubelet and the runtime call helper programs, which minimal images leave out. One that is installed
+  may also be outside the PATH that sudo or systemd gives.
+advice: |-
+  Install {{ subject.tool ?? the program that the line names }}, and run the failed step again. crictl is in the package cri-tools, conntrack in conntrack or conntrack-tools, apparmor_parser in apparmor or apparmor-parser, and ip and tc in iproute2 or iproute-tc.
+settle: sudo sh -c 'command -v {{ subject.tool ?? PROGRAM }}'
+match:
+  - decisive: '\[ERROR FileExisting-(?P<tool>[\w-]+)'
+  - decisive: '(?P<tool>conntrack|crictl|ip|iptables|mount|nsenter|losetup|cp) not found in system path'
+    unless: '\[WARNING '
+  - decisive: 'exec: "(?P<tool>apparmor_parser|conntrack|crictl|iptables(-save|-restore)?|ipset|nft|mount|umount|nsenter|losetup|runc|crun|kubelet|kubeadm)": executable file not found'
+    unless: '\[WARNING |level=(warn|info|debug)|\b[IW]\d{4} |starting container process|unable to start container process|exec failed'
+    quiet: 6m
+  - decisive: 'crictl is required (for|by)|apparmor_parser (resolves to executable|is missing)|\[ERROR KubeletVersion\]: couldn.t get kubelet version.*not found|runtime "io\.containerd\.runc\.v2" binary not installed'
+    quiet: 6m
+  - hint: '\b(?P<tool>kubeadm|kubelet|containerd|crictl|conntrack|iptables|modprobe): (command )?not found|(?P<tool>socat) not found$|\[WARNING FileExisting-(?P<tool>conntrack|iptables|mount|nsenter)\]'
+clear:
+  - milestone: kubeadm-succeeded
+  - {milestone: ready, lasting: 1m}
+  # kubeadm goes on to these steps only when its checks have passed.
+  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+checks:
+  - claim: the program is not installed
+    holds: >-
+      subject.tool in node.tools ? !node.working && unknown('it is installed, but may be outside the caller\'s PATH') :
+      subject.tool in ['apparmor_parser', 'conntrack', 'crictl', 'ip', 'iptables', 'losetup', 'mount', 'nsenter'] ||
+      unknown('kbtui does not look for it')
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: node-not-ready, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/setup-tools/kubeadm/implementation-details/#preflight-checks
+examples:
+  match:
+    - '[ERROR FileExisting-conntrack]: conntrack not found in system path'
+    - 'iptables not found in system path'
+    - 'E0603 09:15:12.221732 526 kuberuntime_manager.go:1256] failed to create containerd container: get apparmor_parser version: exec: "apparmor_parser": executable file not found in $PATH'
+    - 'crictl is required for container runtime: not found'
+    - '/var/lib/cloud/instance/scripts/part-001: line 12: kubeadm: command not found'
+  ignore:
+    - '[WARNING FileExisting-socat]: socat not found in system path'
+    - '[WARNING FileExisting-crictl]: crictl not found in system path'
+    - 'unable to start container process: exec: "mount": executable file not found in $PATH'
+  clear:
+    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

@@ -1,0 +1,49 @@
+version: 1
+id: cgroup-version-unsupported
+title: the kubelet or runtime does not fit the cgroup version
+stage: host
+severity: critical
+why: >-
+  From 1.35 the kubelet refuses cgroup v1 unless failCgroupV1 is false. Kubelets before 1.19, Docker before 20.10 and
+  runc before 1.0 do not know cgroup v2, which distributions have used by default since about 2021.
+advice: |-
+  To move to cgroup v2, boot with systemd.unified_cgroup_hierarchy=1. To stay on v1 for now, set failCgroupV1: false in the kubelet's configuration and pass kubeadm --ignore-preflight-errors=SystemVerification.
+  For an old kubelet or runtime on a v2 host, upgrade it, or boot with systemd.unified_cgroup_hierarchy=0.
+settle: stat -fc %T /sys/fs/cgroup; kubelet --version
+match:
+  - decisive: '\[ERROR SystemVerification\]: cgroups? v1'
+  - decisive: 'not run on a host using cgroup|cgroup ?v1 support is unsupported|cgroups? v2 is not supported|(doesn.t|does not) support cgroups? ?v2|not (currently )?supported on cgroups? ?v2|cgroups? v1 is (no longer|not) supported'
+    unless: '\[WARNING |swap|level=(warn|info)|\b[IW]\d{4} '
+    dies: true
+  - decisive: 'cgroups: (cgroup mountpoint does not exist|cannot f(ou|i)nd cgroup mount destination)'
+    unless: 'level=warn'
+    quiet: 6m
+  - decisive: 'Failed to mount cgroup at /sys/fs/cgroup/systemd|UserNS: cgroup v2 needs to be enabled|requires cgroup v2'
+    unless: 'swap|\[WARNING |\b[IW]\d{4} '
+    dies: true
+clear:
+  - milestone: kubeadm-succeeded
+  - milestone: ready
+checks:
+  - claim: a kubelet of 1.35 or later is on cgroup v1, or one before 1.19 on v2
+    holds: >-
+      (node.cgroupVersion == 1 ? version(node.kubeletVersion) >= version('1.35.0') ||
+        node.kubeletConfig.?failCgroupV1.orValue(false) == true : version(node.kubeletVersion) < version('1.19.0')) &&
+      !node.kubeletSteady || !node.working && unknown('the runtime may be the one that does not fit')
+details:
+  - {label: cgroup version, value: node.cgroupVersion}
+  - {label: Kubelet, value: node.kubeletVersion}
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: cgroup-controller-missing, scope: node}
+references:
+  - https://kubernetes.io/docs/concepts/architecture/cgroups/
+examples:
+  match:
+    - '[ERROR SystemVerification]: cgroups v1 support is deprecated and will be removed in a future release.'
+    - '"command failed" err="failed to validate kubelet configuration, error: kubelet is configured to not run on a host using cgroup v1. cgroup v1 support is unsupported and will be removed in a future release"'
+    - 'failed to start sandbox container: Error response from daemon: cgroups: cgroup mountpoint does not exist: unknown'
+    - 'Failed to mount cgroup at /sys/fs/cgroup/systemd: Operation not permitted'
+  ignore:
+    - '[WARNING SystemVerification]: cgroups v1 support is in maintenance mode, please migrate to cgroups v2'
+    - 'Warning CgroupV1 node/w1 cgroup v1 support is in maintenance mode, please migrate to cgroup v2'

@@ -1,0 +1,55 @@
+version: 1
+id: disk-full
+title: a disk is full, or nearly so
+stage: host
+severity: critical
+why: >-
+  A filesystem that Kubernetes writes to has run out of space or inodes. Before it is quite full the kubelet reports
+  disk pressure, evicts pods and deletes images, so the control plane or the network plugin may never stay up.
+advice: |-
+  Find the filesystem with df -h and df -i, and grow it or free space: journalctl --vacuum-size=200M, crictl rmi --prune (not where images cannot be pulled again). The kubelet wants 15% free. Delete nothing from /var/lib/etcd.
+settle: df -h / /var/lib/kubelet /var/lib/containerd; df -i / /var/lib
+match:
+  # The kernel gives the same error when inotify watches, cgroups, keys or mounts run out.
+  - decisive: 'no space left on device|disk quota exceeded|You don.t have enough free space in /|needs \S+ (more space )?on the /\S* filesystem'
+    unless: 'inotify|fsnotify|watch|/sys/fs/cgroup|session key|keyring|cgroup\.procs|\bbpf\b|failed to mount|error mounting|mount failed|unshare|namespaces?: no space|kubernetes\.io~(empty-dir|csi|nfs)|/dev/shm|IRQ'
+    from: '.*(kube|containerd|crio|docker|etcd|k3s|rke2|k0s|cloud-init|systemd|kernel|bootstrap|nodeadm|flannel|calico|cilium|cni|event|\.sh|bash|apt|dpkg|yum|dnf).*'
+    quiet: 6m
+  - decisive: 'NodeHasDiskPressure|KubeletHasDiskPressure|kubelet has disk pressure|DiskPressure:? True|node (had|has) conditions?:? \[DiskPressure|taint \{node\.kubernetes\.io/disk-pressure|NodeHasInsufficientDisk|OutOfDisk True'
+    quiet: 6m
+  - decisive: '(attempting to reclaim|must evict pod\(s\) to reclaim).{0,20}(ephemeral-storage|nodefs|imagefs|inodes)|low on resource: \[?(ephemeral-storage|nodefs|imagefs|inodes|DiskPressure)'
+    quiet: 6m
+  # Images are collected from 85% full, which a working node can be.
+  - hint: 'failed to garbage collect required amount of images|FreeDiskSpaceFailed|wanted to free \d+ bytes, but freed'
+clear:
+  - line: 'status is now: NodeHasNoDiskPressure'
+    lasting: 6m
+  - milestone: kubeadm-succeeded
+when: node.disks.exists(d, d.freeBytes < 1048576 && d.path != '/' || d.freeInodesPercent < 0.01 && d.path != '/') && node.settled && node.configured && size(node.readOnlyMounts) == 0
+checks:
+  - claim: a filesystem is short of space or inodes
+    holds: >-
+      node.disks.exists(d, d.path != '/' && (d.freePercent < 15.0 || d.freeInodesPercent < 5.0)) ||
+      !node.working && unknown('the usual folders have room, but another may not')
+details:
+  - label: Free
+    value: >-
+      node.disks.map(d, d.path + ': ' + string(d.freeBytes / 1048576) + ' MiB, ' + string(int(d.freePercent)) + '%; inodes ' + string(int(d.freeInodesPercent)) + '%')
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: node-not-ready, scope: node}
+  - {rule: cni-not-installed, scope: node}
+references:
+  - https://kubernetes.io/docs/concepts/scheduling-eviction/node-pressure-eviction/
+examples:
+  match:
+    - 'failed to extract layer: write /var/lib/containerd/tmpmounts/usr/local/bin/etcd: no space left on device'
+    - 'Normal NodeHasDiskPressure 2m kubelet Node w1 status is now: NodeHasDiskPressure'
+    - 'I0603 09:15:12.221732 526 eviction_manager.go:366] "Eviction manager: attempting to reclaim" resourceName="ephemeral-storage"'
+    - '"Image garbage collection failed multiple times in a row" err="Failed to garbage collect required amount of images."'
+  ignore:
+    - 'Failed to start cAdvisor inotify_add_watch /sys/fs/cgroup/blkio: no space left on device'
+    - 'mkdir /sys/fs/cgroup/memory/kubepods/pod1: no space left on device'
+    - 'DiskPressure False KubeletHasNoDiskPressure kubelet has no disk pressure'
+  clear:
+    - 'Node w1 status is now: NodeHasNoDiskPressure'

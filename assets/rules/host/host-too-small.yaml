@@ -1,0 +1,43 @@
+version: 1
+id: host-too-small
+title: the machine has too few processors or too little memory
+stage: host
+severity: critical
+why: >-
+  kubeadm wants 2 processors and 1700 MB for a control plane. A kubelet also exits when it is told to reserve more
+  than the machine has.
+advice: |-
+  Give the machine 2 processors and 2 GB, or lower kubeReserved and systemReserved. For a throwaway cluster, pass kubeadm --ignore-preflight-errors=NumCPU,Mem.
+settle: nproc; free -m
+match:
+  - decisive: '\[ERROR (NumCPU|Mem)\]'
+  - decisive: 'number of available CPUs \d+ is less than|system RAM \(\d+ MB\) is less than|RSRC_INSUFFICIENT_(CORES|\w*MEMORY)'
+    unless: '\[WARNING '
+  - decisive: 'invalid Node Allocatable configuration\. Resource "?(cpu|memory)'
+    dies: true
+clear:
+  - milestone: kubeadm-succeeded
+  - milestone: registered
+  # kubeadm goes on to these steps only when its checks have passed.
+  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+checks:
+  - claim: it has under 2 processors or 1700 MB
+    holds: >-
+      node.cpus < 2 || node.memory.MemTotal < 1740800 ||
+      !node.kubeletSteady && unknown('the kubelet may reserve more than there is')
+details:
+  - {label: Size, value: "string(node.cpus) + ' processors, ' + string(node.memory.MemTotal / 1024) + ' MiB'"}
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: oom-killed, scope: node}
+references:
+  - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/install-kubeadm/#before-you-begin
+examples:
+  match:
+    - '[ERROR NumCPU]: the number of available CPUs 1 is less than the required 2'
+    - 'the system RAM (961 MB) is less than the minimum 1700 MB'
+    - '"Failed to start ContainerManager" err="invalid Node Allocatable configuration. Resource \"memory\" has a reservation of 2Gi, capacity of 1Gi"'
+  ignore:
+    - '[WARNING NumCPU]: the number of available CPUs 1 is less than the required 2'
+  clear:
+    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

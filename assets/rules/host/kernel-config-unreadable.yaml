@@ -1,0 +1,34 @@
+version: 1
+id: kernel-config-unreadable
+title: kubeadm cannot find the kernel's configuration
+stage: host
+severity: critical
+why: >-
+  kubeadm reads the kernel's build options from /proc/config.gz or /boot, and this node has neither. That is usual in
+  a container and with some vendors' kernels, and says nothing against the kernel itself.
+advice: |-
+  Copy the kernel's configuration to /boot/config-{{ node.kernel ?? RELEASE }} (for a container, from its host), or run kubeadm with --ignore-preflight-errors=SystemVerification.
+settle: ls /proc/config.gz /boot/config-$(uname -r)
+match:
+  - decisive: '\[ERROR SystemVerification\]: (failed to parse kernel|unable to load kernel|no config path)'
+  - decisive: 'failed to parse kernel config|unable to load kernel module:? "configs"|no config path in \[/proc/config'
+    unless: '\[WARNING '
+clear:
+  - milestone: kubeadm-succeeded
+  - milestone: registered
+  # kubeadm goes on to these steps only when its checks have passed.
+  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+checks:
+  - {claim: the node is not a working member, holds: "!node.working", veto: true}
+explains:
+  - {rule: kubeadm-gave-up, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/setup-tools/kubeadm/implementation-details/#preflight-checks
+examples:
+  match:
+    - '[ERROR SystemVerification]: failed to parse kernel config: unable to load kernel module: "configs", output: "", err: exit status 1'
+    - 'failed to parse kernel config: no config path in [/proc/config.gz /boot/config-6.8.12] is available'
+  ignore:
+    - '[WARNING SystemVerification]: failed to parse kernel config: unable to load kernel module: "configs"'
+  clear:
+    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

@@ -1,0 +1,36 @@
+version: 1
+id: kernel-unsupported
+title: the kernel is too old for this Kubernetes
+stage: host
+severity: critical
+why: >-
+  kubeadm accepts only kernel releases that are still maintained, and some network plugins and proxy modes need
+  features that older ones lack.
+advice: |-
+  Install a current long-term kernel and reboot. If your vendor keeps this one patched, as for RHEL 8, pass kubeadm --ignore-preflight-errors=SystemVerification.
+settle: uname -r
+match:
+  - decisive: '\[ERROR SystemVerification\]: (unsupported kernel release|kernel release \S+ is unsupported)'
+  - decisive: 'kernel version: NOT OK|minimal supported kernel version is|FATAL: kernel too old|nftables proxy requires kernel|kube-proxy in nftables mode requires kernel'
+    quiet: 6m
+clear:
+  - milestone: kubeadm-succeeded
+  # kubeadm goes on to these steps only when its checks have passed.
+  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+checks:
+  - {claim: the node is not Ready, holds: "!node.ready", veto: true}
+details:
+  - {label: Kernel, value: node.kernel}
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: cni-not-installed, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/node/kernel-version-requirements/
+examples:
+  match:
+    - '[ERROR SystemVerification]: kernel release 3.10.0-1160.el7.x86_64 is unsupported. Recommended LTS version from the 4.x series is 4.19.'
+    - 'level=fatal msg="kernel version: NOT OK: minimal supported kernel version is >= 4.19.57"'
+  ignore:
+    - '[WARNING SystemVerification]: kernel release 4.18.0-553.el8_10.x86_64 is unsupported.'
+  clear:
+    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

@@ -1,0 +1,36 @@
+version: 1
+id: kubeadm-not-root
+title: kubeadm or the installer was not run as root
+stage: host
+severity: critical
+why: >-
+  Setting up a node writes to /etc and /var/lib and starts services, which only root may do.
+advice: |-
+  Run the same command with sudo. In Ansible, set become: true.
+settle: id -u
+match:
+  - decisive: '\[ERROR IsPrivilegedUser\]'
+  - decisive: 'user is not running as (root|administrator)|(server|agent) must run as root|Kubelet needs to run as uid'
+    unless: '\[WARNING '
+clear:
+  - milestone: kubeadm-succeeded
+  - milestone: registered
+  # kubeadm goes on to these steps only when its checks have passed.
+  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+  # Any other check is made only for root.
+  - line: '\[ERROR (Port|File|Dir|Swap|CRI|NumCPU|Mem|System|Image|Kubelet)'
+checks:
+  - {claim: the node is not a working member, holds: "!node.working", veto: true}
+explains:
+  - {rule: kubeadm-gave-up, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/setup-tools/kubeadm/implementation-details/#preflight-checks
+examples:
+  match:
+    - '[ERROR IsPrivilegedUser]: user is not running as root'
+    - 'level=fatal msg="server must run as root, or with --rootless and/or --disable-agent"'
+  ignore:
+    - '[WARNING IsPrivilegedUser]: user is not running as root'
+  clear:
+    - '[preflight] Pulling images required for setting up a Kubernetes cluster'
+    - '[ERROR Port-6443]: Port 6443 is in use'

@@ -1,0 +1,40 @@
+version: 1
+id: leftover-state
+title: files from an earlier kubeadm run are in the way
+stage: host
+severity: critical
+why: >-
+  kubeadm init or join has run here before, and will not write over what it left. If that run worked, the node is
+  already in a cluster. If it failed, its own error is still to be cured.
+advice: |-
+  First check with kubectl get nodes that the node is not a working member. kubeadm reset then clears it, and deletes this node's etcd data and keys for good: copy /etc/kubernetes and /var/lib/etcd beforehand.
+  If /var/lib/etcd is a new volume, its lost+found folder is all that is in the way.
+settle: ls -lA /etc/kubernetes /etc/kubernetes/manifests /var/lib/etcd
+match:
+  - decisive: '\[ERROR (File|Dir)Available-'
+  - decisive: '/etc/kubernetes/\S+\.(yaml|conf|crt) already exists|(/var/lib/etcd|/etc/kubernetes/manifests|/var/lib/kubelet) is not empty'
+    unless: '\[WARNING |skipping|level=(info|debug)'
+  - decisive: 'kubeconfig file \S+ exists already but has (got )?the wrong|error execution phase certs/\S+ .*(is not signed by corresponding CA|not signed by CA certificate)'
+clear:
+  - milestone: kubeadm-succeeded
+  # kubeadm goes on to these steps only when its checks have passed.
+  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+checks:
+  - {claim: the node is not Ready, holds: "!node.ready", veto: true}
+details:
+  - {label: Present, value: "node.files.filter(f, f.startsWith('/etc/kubernetes/')).sort()"}
+explains:
+  - {rule: port-in-use, scope: node}
+  - {rule: kubeadm-gave-up, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/setup-tools/kubeadm/kubeadm-reset/
+examples:
+  match:
+    - '[ERROR FileAvailable--etc-kubernetes-kubelet.conf]: /etc/kubernetes/kubelet.conf already exists'
+    - '/var/lib/etcd is not empty'
+    - 'a kubeconfig file "/etc/kubernetes/admin.conf" exists already but has got the wrong CA cert'
+  ignore:
+    - '[WARNING DirAvailable--etc-kubernetes-manifests]: /etc/kubernetes/manifests is not empty'
+    - '[kubeconfig] Using existing kubeconfig file: "/etc/kubernetes/admin.conf"'
+  clear:
+    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

@@ -1,0 +1,38 @@
+version: 1
+id: pids-exhausted
+title: the node cannot start any more processes or threads
+stage: host
+severity: critical
+why: >-
+  The kernel's limit on process ids, or a unit's TasksMax, is reached. The usual reason is one program that leaks
+  threads or leaves zombies.
+advice: |-
+  Find it with ps -eo nlwp,pid,comm --sort=-nlwp | head, and restart it. Raise kernel.pid_max or the unit's TasksMax if it is low, and set podPidsLimit so that no pod can take them all.
+settle: cat /proc/loadavg /proc/sys/kernel/pid_max; systemctl show -p TasksMax -p TasksCurrent kubelet containerd
+match:
+  - decisive: 'failed to create new OS thread|pthread_create failed: Resource temporarily|fork/exec \S+: resource temporarily unavailable'
+    from: 'kubelet|kubeadm|kube-apiserver|containerd|crio|dockerd|etcd|k3s|rke2'
+    unless: 'OCI runtime exec|probe'
+    quiet: 3m
+  - decisive: 'NodeHasInsufficientPID|KubeletHasInsufficientPID|PIDPressure:? True|fork rejected by pids controller in /system\.slice/(kubelet|containerd|crio|docker|k3s|rke2)'
+    quiet: 6m
+  - hint: 'fork: (retry: )?(Resource temporarily unavailable|No child processes)'
+clear:
+  - milestone: kubeadm-succeeded
+  - line: 'status is now: NodeHasSufficientPID'
+    lasting: 3m
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: node-not-ready, scope: node}
+references:
+  - https://kubernetes.io/docs/concepts/policy/pid-limiting/
+examples:
+  match:
+    - 'runtime: failed to create new OS thread (have 12 already; errno=11)'
+    - 'Node w1 status is now: NodeHasInsufficientPID'
+    - 'bash: fork: retry: Resource temporarily unavailable'
+  ignore:
+    - 'kernel: cgroup: fork rejected by pids controller in /kubepods.slice/kubepods-burstable.slice/pod1f0c'
+    - 'PIDPressure False KubeletHasSufficientPID kubelet has sufficient PID available'
+  clear:
+    - 'Node w1 status is now: NodeHasSufficientPID'
