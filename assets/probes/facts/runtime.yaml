@@ -12,8 +12,8 @@ facts:
     about: the CRI socket that the kubelet is told to use
     type: text
     first:
-      - node.kubeletFlags['container-runtime-endpoint']
-      - string(node.kubeletConfig.containerRuntimeEndpoint)
+      - node.kubeletFlags[?'container-runtime-endpoint'].orValue('')
+      - string(node.kubeletConfig.?containerRuntimeEndpoint.orValue(''))
   - id: node.runtimeUnit
     about: the systemd unit of the kubelet's container runtime
     type: text
@@ -47,7 +47,7 @@ facts:
     about: the SystemdCgroup settings in containerd's configuration and its drop-ins
     type: lines
     script: |
-      for f in /etc/containerd/*.toml /etc/containerd/*.d/*.toml; do
+      for f in /etc/containerd/config.toml /etc/containerd/*.d/*.toml; do
         if [ -e "$f" ]; then
           some grep -E '^[[:space:]]*(SystemdCgroup *=|systemd_cgroup *= *true)' "$f" || exit
         fi

@@ -12,9 +12,9 @@ settle: journalctl -u kubelet | grep -i 'process manifest' | tail -n 1
 match:
   - decisive: '(?P<file>/[\w./-]+\.(ya?ml|json)): couldn.t parse as pod'
     quiet: 50s
-  # The kubelet also tries editors' and sed's passing files.
+  # The kubelet also tries editors' and sed's passing files. A bad node name spoils every manifest, and is another fault.
   - decisive: '(Could not|Can.t|Unable to) process (manifest file|config file|watch event)|couldn.t parse as pod|static pods may not (reference|use)'
-    unless: 'no such file or directory|/sed\w{6}\b|/4913\b|\.sw[px]\b|~"'
+    unless: 'no such file or directory|/sed\w{6}\b|/4913\b|\.sw[px]\b|~"|(spec\.nodeName: Invalid|metadata\.name: Invalid value: "(kube|etcd)-)'
     quiet: 50s
 explains:
   - {rule: apiserver-down, scope: node}
@@ -25,5 +25,6 @@ examples:
     - 'E0603 09:15:02.101 812 file.go:187] "Could not process manifest file" err="/etc/kubernetes/manifests/kube-apiserver.yaml: couldn''t parse as pod(yaml: line 31: did not find expected key), please check config file"'
     - 'E0603 09:15:02.101 812 file.go:187] Can''t process manifest file "/etc/kubernetes/manifests/etcd.yaml": invalid pod: [spec.containers[0].volumeMounts[2].name: Not found: "data"]'
   ignore:
+    - '"Could not process manifest file" err="invalid pod: [spec.nodeName: Invalid value: \"cp_1\": a lowercase RFC 1123 subdomain must consist of]"'
     - 'E0603 09:15:02.101 812 file_linux.go:61] "Unable to read config path" err="path does not exist, ignoring" path="/etc/kubernetes/manifests"'
     - '"Unable to process watch event" err="can''t process config file \"/etc/kubernetes/manifests/sedAb12Cd\": open /etc/kubernetes/manifests/sedAb12Cd: no such file or directory"'

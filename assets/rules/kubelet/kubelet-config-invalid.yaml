@@ -22,6 +22,8 @@ match:
   - decisive: 'invalid configuration: .*\(--[a-z-]+\) (must|is|should|cannot|can''t|")'
     from: kubelet|hyperkube|k3s|rke2|kubelite
     dies: true
+  - hint: 'failed to validate kubelet|failed to load kubelet config file.*failed to dec'
+    unless: 'feature gate|cgroup v1|\bW\d{4} '
 clear:
   - {milestone: kubelet-started, lasting: 15s}
   - milestone: ready
@@ -37,6 +39,7 @@ examples:
     - 'E0603 09:15:02.101 812 run.go:72] "command failed" err="failed to validate kubelet configuration, error: invalid configuration: imageGCLowThresholdPercent (--image-gc-low-threshold) 90 must be less than imageGCHighThresholdPercent"'
     - 'E0603 09:15:02.101 812 kubelet.go:1511] "Failed to start ContainerManager" err="invalid Node Allocatable configuration. Resource \"memory\" has a reservation of 9Gi but capacity of 4Gi"'
     - 'kubelet[812]: F0603 09:15:02.101 812 server.go:198] invalid configuration: eventBurst (--event-burst) must not be a negative number'
+    - '"command failed" err="failed to validate kubelet conf>'
   ignore:
     - 'failed to load kubelet config file, path: /var/lib/kubelet/config.yaml, error: open /var/lib/kubelet/config.yaml: no such file or directory'
     - 'W0603 09:15:02.101 812 codec.go:100] "Using lenient decoding as strict decoding failed" err="strict decoding error: unknown field \"maxPod\""'

@@ -12,8 +12,11 @@ advice: |-
 settle: ls -l /var/lib/kubelet/config.yaml /etc/kubernetes
 match:
   - hint: 'failed to (load|read) kubelet config file.*no such file or directory'
-  - hint: 'open /var/lib/kubelet/config\.yaml: no such file|stat /etc/kubernetes/bootstrap-kubelet\.conf: no such|failed to load kubelet config file.*/config\.yaml\W*(error:? )?(failed to read kubelet con[\w /."]*)?>?$'
+  - hint: 'open /var/lib/kubelet/config\.yaml: no such file|stat /etc/kubernetes/bootstrap-kubelet\.conf: no such'
   - hint: '(unable to load bootstrap kubeconfig|unable to load client CA file|invalid kubeconfig).*no such file or directory'
+  # A pager cuts the reason off, and it is nearly always this one.
+  - hint: 'failed to (load|read) kubelet config file|unable to load bootstrap kubeconfig'
+    unless: 'decod|yaml: |json: |unmarshal|was empty|permission denied|is a directory|invalid configuration'
 clear:
   - milestone: kubelet-started
 details:
@@ -26,5 +29,6 @@ examples:
     - 'E0603 09:14:37.951732 526 run.go:72] "command failed" err="failed to run Kubelet: unable to load bootstrap kubeconfig: stat /etc/kubernetes/bootstrap-kubelet.conf: no such file or directory"'
     - 'error: open /var/lib/kubelet/config.yaml: no such file or dir'
     - '"command failed" err="unable to load client CA file /etc/kubernetes/pki/ca.crt: open /etc/kubernetes/pki/ca.crt: no such file or directory"'
+    - '"command failed" err="failed to load kubelet config file, path: /var/lib/kubelet/con>'
   ignore:
     - 'failed to load Kubelet config file /var/lib/kubelet/config.yaml, error failed to decode: yaml: line 4: did not find expected key'

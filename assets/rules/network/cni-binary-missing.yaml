@@ -15,7 +15,7 @@ match:
     # CRI-O says this of sample configurations that it goes on without.
     unless: &sample 'Error validating CNI config file /\S+/(\d+-(crio|podman)|200-loopback)'
     quiet: 2m
-  - decisive: 'failed to find plugin "|fork/exec /\S*/cni/(bin/)?[\w-]+: (no such file|exec format error|permission denied)'
+  - decisive: 'failed to find plugin "|failed to find plugin \S+ in path|fork/exec /\S*/cni/(bin/)?[\w-]+: (no such file|exec format error|permission denied)'
     unless: *sample
     quiet: 2m
 checks:

@@ -14,6 +14,9 @@ match:
   - transient: 'cni plugin not initialized|cni config uninitialized|no (valid )?networks found in /|no CNI configuration file in |Missing CNI default network|no network config found in /|network plugin is not ready: cni|NetworkPluginNotReady'
     unless: 'failed to load cni during init|failed to reload cni configuration|Kubenet'
     grace: 5m
+  # An add-on that is writing its file sets this off too.
+  - hint: 'failed to reload cni configuration.*(REMOVE|RENAME).*no network config found'
+    unless: '\.tmp|\.temp|kubeconfig'
 clear:
   - milestone: ready
 when: now - timestamp(node.object.metadata.creationTimestamp) > duration('5m') && !node.ready
@@ -29,5 +32,6 @@ examples:
   match:
     - 'E0603 09:15:07.204119 812 kubelet.go:3011] "Container runtime network not ready" networkReady="NetworkReady=false reason:NetworkPluginNotReady message:Network plugin returns error: cni plugin not initialized"'
     - 'Ready False KubeletNotReady container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:Netw'
+    - 'level=error msg="failed to reload cni configuration after receiving fs change event(REMOVE \"/etc/cni/net.d/10-pods.conflist\")" error="cni config load failed: no network config found in /etc/cni/net.d"'
   ignore:
     - 'level=error msg="failed to load cni during init, please check CRI plugin status before setting up network for pods" error="cni config load failed: no network config found in /etc/cni/net.d: cni plugin not initialized"'

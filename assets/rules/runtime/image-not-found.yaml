@@ -15,8 +15,8 @@ match:
     quiet: 6m
   - decisive: 'exec (/pause|\S*/(etcd|kube-(apiserver|controller-manager|scheduler|proxy|vip)|coredns|flanneld)): exec format error'
     quiet: 6m
-  - hint: 'manifest unknown|manifest for \S+ not found|no match for platform|no matching manifest for|no image found in (manifest list|image index)|exec user process caused:? "?exec format error|(failed to resolve ref|pull(ing)? (and unpack )?image|ImagePull\]).*(: not found|404 Not Found|name unknown|invalid reference format)|ErrImageNeverPull'
-    unless: trying next host
+  - hint: 'manifest unknown|manifest for \S+ not found|no match for platform|no matching manifest for|no image found in (manifest list|image index)|(exec user process caused:?|exec /\S+:) "?exec format error|(failed to resolve ref|pull(ing)? (and unpack )?image|ImagePull\]).*(: not found|404 Not Found|name unknown|invalid reference format)|ErrImageNeverPull'
+    unless: 'trying next host|fork/exec'
     quiet: 6m
 clear:
   - milestone: kubeadm-succeeded
@@ -36,5 +36,6 @@ examples:
     - 'failed to pull and unpack image "registry.k8s.io/kube-apiserver:v1.31.99": failed to resolve reference "registry.k8s.io/kube-apiserver:v1.31.99": registry.k8s.io/kube-apiserver:v1.31.99: not found'
     - 'exec /usr/local/bin/kube-proxy: exec format error'
     - 'Failed to pull image "shop:2": no matching manifest for linux/arm64/v8 in the manifest list entries'
+    - 'exec /opt/bin/install: exec format error'
   ignore:
     - 'level=info msg="trying next host - response was http.StatusNotFound" host=mirror.example.test'

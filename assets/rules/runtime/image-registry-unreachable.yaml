@@ -18,7 +18,7 @@ match:
   - hint: '(pull(ing)? (and unpack )?image|ErrImagePull|ImagePull\]|failed to resolve ref|pinging \w+ registry|https?://\S+/(v2/|v1/_ping)).*(dial tcp|i/o timeout|no such host|server misbehaving|proxyconnect|TLS handshake timeout|Client\.Timeout|request canceled while waiting|connection reset by peer|context deadline exceeded)'
     unless: 'dial unix|x509|/v2/(keys|members)'
     quiet: 6m
-  - hint: '\[ERROR ImagePull\]|failed to (get|pull) sandbox image|failed pulling image "\S*pause'
+  - hint: '\[ERROR ImagePull\]|failed to (get|pull) sandbox image|failed pulling image "\S*pause|\bkube-system .*(ErrImagePull|ImagePullBackOff)|Back-off pulling image "\S*/(pause|kube-|etcd|coredns|calico|flannel|cilium)'
     unless: 'x509|HTTP response to HTTPS|not found|manifest unknown|no match|denied|unauthorized|authoriz|Forbidden|too ?many ?requests|no basic auth|dial unix|unknown service|no space'
     quiet: 6m
 clear:
@@ -42,6 +42,7 @@ examples:
     - 'failed to get sandbox image "registry.k8s.io/pause:3.8": failed to do request: Head "https://registry.k8s.io/v2/pause/manifests/3.8": dial tcp: lookup registry.k8s.io: no such host'
     - 'Failed to pull image "registry.example.test/shop:2": dial tcp 192.0.2.7:443: i/o timeout'
     - '[ERROR ImagePull]: failed to pull image k8s.gcr.io/kube-proxy:v1.18.3: exit status 1'
+    - 'kube-system kube-proxy-x2k 0/1 ImagePullBackOff 0 9m'
   ignore:
     - 'Failed to pull image "registry.k8s.io/pause:9.9": registry.k8s.io/pause:9.9: not found'
     - 'Get "https://192.0.2.10:6443/api/v1/namespaces/kube-system/pods/etcd-cp1": dial tcp 192.0.2.10:6443: i/o timeout'

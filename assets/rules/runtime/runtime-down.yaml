@@ -29,10 +29,13 @@ match:
     unless: 'Unimplemented|unknown service'
     quiet: 24h
   - hint: 'Failed to start (\S+ - )?(containerd container runtime|Docker Application Container Engine|CRI Interface for Docker|Container Runtime Interface for OCI)|Unit (containerd|crio|docker|cri-docker)\.s\w+ (not found|could not be found|is masked)'
+  - hint: 'failed to run Kubelet: validate service conn|failed to get docker version|validate CRI v1 runtime API for endpoint'
+    unless: 'Unimplemented|unknown service|not implemented|WARNING|dockershim\.sock|too (old|new)'
 clear:
   - milestone: runtime-reached
   - milestone: kubeadm-succeeded
   - milestone: ready
+  - {line: 'containerd successfully booted|Daemon has completed initialization', lasting: 15s}
 when: node.settled && node.configured && node.units[node.runtimeUnit].state in ['inactive', 'failed']
 checks:
   - claim: the runtime is not running, or the kubelet's socket is missing
@@ -59,6 +62,9 @@ examples:
     - '"Status from runtime service failed" err="rpc error: code = Unavailable desc = dial unix /run/crio/crio.sock: connect: connection refused"'
     - '[ERROR CRI]: container runtime is not running: output: time='
     - 'systemd[1]: Failed to start containerd.service - containerd container runtime.'
+    - '"command failed" err="failed to run Kubelet: validate service connection: validate CRI v1 run>'
   ignore:
     - 'I0603 09:15:02.101 812 factory.go:219] Registration of the crio container factory failed: Get "http://%2Fvar%2Frun%2Fcrio%2Fcrio.sock/info": dial unix /var/run/crio/crio.sock: connect: no such file or directory'
     - '[ERROR CRI]: container runtime is not running: output: rpc error: code = Unimplemented desc = unknown service runtime.v1.RuntimeService'
+  clear:
+    - 'containerd[611]: level=info msg="containerd successfully booted in 0.04s"'

@@ -20,6 +20,8 @@ match:
     quiet: 6m
   - decisive: 'failed to convert whiteout file.*operation not (permitted|supported)'
     quiet: 6m
+  - hint: 'failed to mount rootfs component|error creating overlay mount to'
+    unless: 'no such file|no space|busy|permission denied|too many'
   - hint: 'overlayfs: (filesystem on \S+ not supported|upper fs (missing required features|needs to support d_type|does not support tmpfile))|failed to mount overlay: (invalid argument|operation not permitted)'
 clear:
   - milestone: kubeadm-succeeded
@@ -38,6 +40,7 @@ examples:
     - 'dockerd[702]: failed to start daemon: error initializing graphdriver: driver not supported'
     - 'failed to extract layer sha256:9ab2: failed to convert whiteout file "tmp/.wh..wh..opq": operation not supported'
     - 'kernel: overlayfs: upper fs missing required features.'
+    - 'failed to create shim task: failed to mount rootfs component &{overlay overlay [index=off wor>'
   ignore:
     - 'level=info msg="skip loading plugin \"io.containerd.snapshotter.v1.btrfs\"..." error="path /var/lib/containerd/io.containerd.snapshotter.v1.btrfs (ext4) must be a btrfs filesystem to be used with the btrfs snapshotter: skip plugin"'
     - 'level=warning msg="could not use snapshotter devmapper in metadata plugin" error="devmapper not configured"'
