@@ -41,6 +41,8 @@ details:
   - {label: Expired, value: node.expiredCertificates}
   - {label: Endpoint's expires, value: "node.endpoint.certificates.map(c, c.notAfter)"}
 explains:
+  - {rule: etcd-peer-tls-rejected, scope: cluster}
+  - {rule: node-unauthorized, scope: cluster}
   - {rule: component-crashing, scope: node}
   - {rule: kubelet-anonymous, scope: node}
   - {rule: kubelet-config-missing, scope: node}

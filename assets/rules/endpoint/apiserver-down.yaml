@@ -14,6 +14,9 @@ match:
   - transient: 'https://(?P<endpoint>[^/\s"]+)/(api|apis|version|healthz|livez|readyz)\b.*connection refused'
     unless: ':(102\d\d|23\d\d|8181|8080|909\d)/|lookup \S+|proxyconnect|webhook|Probe failed'
     grace: 2m
+  - transient: 'dial tcp (?P<endpoint>[\w.\[\]:]+:6443): (connect|getsockopt): connection refused'
+    unless: 'https://|proxyconnect|Probe failed'
+    grace: 2m
   - hint: 'The connection to the server (?P<endpoint>\S+) was refused'
     unless: localhost:8080
 clear:
@@ -28,6 +31,8 @@ details:
   - {label: Endpoint, value: "node.endpoint.address + ': ' + node.endpoint.summary"}
   - {label: Local API, value: "node.localAPI.address + ': ' + node.localAPI.summary"}
 explains:
+  - {rule: api-lb-no-backend, scope: node}
+  - {rule: leader-election-lost, scope: node}
   - {rule: node-not-registered, scope: node}
   - {rule: kubeadm-gave-up, scope: node}
 references:
@@ -36,6 +41,7 @@ examples:
   match:
     - 'E0603 09:15:04.110232 812 kubelet_node_status.go:107] "Unable to register node with API server" err="Post \"https://192.0.2.10:6443/api/v1/nodes\": dial tcp 192.0.2.10:6443: connect: connection refused"'
     - 'The connection to the server 192.0.2.10:6443 was refused - did you specify the right host or port?'
+    - 'dial tcp 192.0.2.10:6443: getsockopt: connection refused'
   ignore:
     - 'Get "https://127.0.0.1:10259/livez": dial tcp 127.0.0.1:10259: connect: connection refused'
     - 'The connection to the server localhost:8080 was refused - did you specify the right host or port?'

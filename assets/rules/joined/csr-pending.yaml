@@ -13,7 +13,8 @@ settle: kubectl get csr
 match:
   - decisive: 'certificate request was not signed|request for (a )?certificate was not signed|certificate signing request (is denied|is not approved|failed, reason)'
     quiet: 20m
-  - transient: 'no serving certificate available for the kubelet'
+  # systemctl status cuts the middle out of this line.
+  - transient: 'no serving certificate av'
     grace: 2m
   - hint: '\b(node-)?csr-[\w-]+ \d+[smhd]\w* .*(kubelet|system:(node|bootstrap):).* (Pending|Approved$)'
   - hint: ':10250/\S*"?: remote error: tls: internal error'

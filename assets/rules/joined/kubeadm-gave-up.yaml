@@ -16,6 +16,8 @@ match:
     quiet: 24h
   - hint: '\[kubelet-check\] (It seems like the kubelet isn''t running|The kubelet is not healthy)'
     quiet: 24h
+  - hint: '\[kubelet-check\] Initial timeout of \S+ passed|\[(api-check|control-plane-check)\] .* is not healthy after|Unfortunately, an error has occurred|error (uploading|writing) crisocket.*timed out|static Pod hash for component \S+ on Node \S+ did not change|couldn''t upgrade control plane\. kubeadm has tried to recover'
+    quiet: 24h
 clear:
   - milestone: kubeadm-succeeded
 checks:
@@ -29,5 +31,6 @@ examples:
   match:
     - 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
     - '[kubelet-check] The kubelet is not healthy after 4m0.000603345s'
+    - '[control-plane-check] kube-apiserver is not healthy after 4m0.000603345s'
   ignore:
     - '[kubelet-check] The kubelet is healthy after 1.001803s'

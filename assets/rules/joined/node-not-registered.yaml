@@ -14,8 +14,10 @@ match:
   - transient: 'node "[^"]+" not found'
     from: kubelet|hyperkube|k3s|rke2|kubelite
     grace: 4m
-  - transient: 'Unable to register node'
+  - transient: 'Unable to register node|Error updating node status.*nodes "[^"]+" not found'
     grace: 4m
+  - hint: 'Instances failed to join the kubernetes cluster|error (uploading|writing) crisocket.*nodes "[^"]+" not found'
+    quiet: 24h
 clear:
   - milestone: registered
   - milestone: ready
@@ -33,5 +35,6 @@ examples:
   match:
     - 'E0603 09:15:04.583468 812 kubelet.go:2451] "Error getting node" err="node \"w1\" not found"'
     - 'E0603 09:15:04.828527 812 kubelet_node_status.go:96] "Unable to register node with API server" err="Unauthorized" node="w1"'
+    - 'NodeCreationFailure: Instances failed to join the kubernetes cluster'
   ignore:
     - 'I0603 09:15:04.796101 812 kubelet_node_status.go:73] "Attempting to register node" node="w1"'

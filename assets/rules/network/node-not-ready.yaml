@@ -8,6 +8,12 @@ why: >-
   The kubelet reports a problem, or has stopped reporting.
 advice: |-
   The reason is in the Ready condition: kubectl describe node {{ node.object.metadata.name ?? NODE }}
+settle: kubectl get nodes
+match:
+  - hint: 'Kubelet stopped posting node status|status is now: NodeNotReady|Node became not ready'
+    unless: 'NetworkPluginNotReady|may not have completed yet|CSINode is not yet initialized'
+clear:
+  - milestone: ready
 # A new node is not Ready until a network add-on has been installed and has started.
 when: >-
   node.object.status.conditions.exists(c, c.type == 'Ready' && c.status != 'True' &&
@@ -18,3 +24,8 @@ details:
   - {label: Ready, value: "node.object.status.conditions.filter(c, c.type == 'Ready').map(c, c.status + ': ' + c.message)"}
 references:
   - https://kubernetes.io/docs/reference/node/node-status/#condition
+examples:
+  match:
+    - 'Ready   Unknown   NodeStatusUnknown   Kubelet stopped posting node status.'
+  ignore:
+    - '"Node became not ready" node="w1" condition={"message":"container runtime status check may not have completed yet"}'

@@ -1,0 +1,46 @@
+version: 1
+id: apiserver-bad-flag
+title: kube-apiserver exits on a bad flag or config file
+stage: control-plane
+severity: critical
+why: >-
+  The API server checks its flags, and the files that they name, before it listens. A flag or admission plugin that
+  this release has dropped, a typing slip, or a file that is not mounted into the pod ends it at once.
+advice: |-
+  Correct {{ subject.flag ?? the flag }} in /etc/kubernetes/manifests/kube-apiserver.yaml, and under apiServer.extraArgs in the kubeadm-config ConfigMap, or the next upgrade brings it back. A file that a flag names needs a volume and a volumeMount.
+settle: tail -n 5 /var/log/pods/kube-system_kube-apiserver-*/kube-apiserver/*.log
+match:
+  # A bare "Error:" line is any program's. The kubelet's own flags are another fault.
+  - decisive: 'Error: (unknown flag: (?P<flag>--[\w-]+)|unknown shorthand flag|invalid argument "[^"]*" for "--|flag needs an argument|bad flag syntax)|unrecognized feature gate|cannot set feature gate|does not take any arguments'
+    from: kube-apiserver
+    unless: 'kubelet|kubeadm|kubectl|flags-based config|server\.go|--(port\b|address\b|pod-eviction|horizontal-pod|policy-config|experimental-cluster-signing|network-plugin|container-runtime|cni-\w+-dir|pod-infra|image-pull-progress|dynamic-config|cadvisor|docker|require-kubeconfig|azure-container|keep-terminated|experimental-(dockershim|control-plane|upload))'
+    dies: true
+  - decisive: 'unknown flag: (?P<flag>--(insecure-(port|bind-address)|kubelet-https|basic-auth-file|enable-swagger-ui|service-account-api-audiences|experimental-encryption-provider-config|etcd-quorum-read|(audit|oidc|etcd|encryption|admission|enable-admission|service-account)-[\w-]+))'
+    dies: true
+  - decisive: 'admission-plugins plugin "[^"]*" is unknown|unknown admission plugin|authorization-mode "[^"]*" is not a valid mode|service-account-issuer is a required flag|--service-account-signing-key-file and --service-account-issuer are required|--etcd-servers must be specified|specified --service-cluster-ip-range is too large|invalid port value \d+: only zero is allowed'
+    dies: true
+  - decisive: 'loading audit policy file|failed to read plugin config|(unable to read|failed to read) admission control configuration|error (opening|while parsing) encryption provider configuration|error while parsing file: (error|resources)|invalid (authentication|authorization) config|failed to load (authentication|authorization|structured \w+) config|failed to initialize admission|couldn''t init admission plugin|(ensureLogFile|initializing audit webhook): |failed to read egress selector config|oidc-issuer-url and oidc-client-id'
+    dies: true
+  - decisive: '"command failed" err=.*(--[a-z]+-[a-z-]+|no such file or directory)'
+    from: kube-apiserver
+    unless: 'kubelet|/pki/|listen|:2379|cgroup|--fail-swap|/(proc|sys|run|dev|var/lib)/|bootstrap|run\.go:\d+\] "command failed" err="failed to'
+    dies: true
+checks:
+  - {claim: the API server is not healthy, holds: "node.localAPI.livez != 200", veto: true}
+  - claim: the manifest passes that flag
+    holds: subject.flag.substring(2) in node.apiServer.flags || unknown('the fault is in a value or a file')
+explains:
+  - {rule: component-crashing, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/command-line-tools-reference/kube-apiserver/
+  - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/control-plane-flags/
+examples:
+  match:
+    - 'Error: unknown flag: --enable-admision-plugins'
+    - 'kube-apiserver[950]: unknown flag: --insecure-port'
+    - 'E0603 09:15:04.100391 1 run.go:74] "command failed" err="enable-admission-plugins plugin \"PodSecurityPolicy\" is unknown"'
+    - 'Error: loading audit policy file: failed to read file path "/etc/audit/policy.yaml": no such file or directory'
+    - 'E0603 09:15:04.100391 1 run.go:72] "command failed" err="--secure-port 0 must be between 1 and 65535"'
+  ignore:
+    - 'Jun 03 09:15:04 w1 kubelet[812]: Error: unknown flag: --no-such-thing'
+    - 'Error: unknown flag: --network-plugin'

@@ -1,0 +1,37 @@
+version: 1
+id: apiserver-etcd-unreachable
+title: the API server gets no answer from etcd
+stage: control-plane
+severity: critical
+symptom: true
+why: >-
+  The API server waits about twenty seconds for etcd, exits, and is started again. etcd is not running, has no leader,
+  or is not where --etcd-servers says.
+advice: |-
+  Read etcd's log. If it is healthy, compare its --listen-client-urls with the API server's --etcd-servers.
+settle: tail /var/log/pods/kube-system_etcd-*/etcd/*.log
+match:
+  - transient: 'dial tcp \S+:2379: (connect: (connection refused|no route to host)|i/o timeout)|\[-\]etcd(-readiness)? failed'
+    notFrom: etcd|kubeadm
+  - decisive: 'Error creating leases: error creating storage factory|Unable to create storage backend|ERROR ExternalEtcdVersion\].*(refused|timeout|deadline|no route)'
+    dies: true
+clear:
+  - milestone: control-plane-healthy
+  - milestone: kubeadm-succeeded
+when: present(node.etcd) && node.settled && node.unchangedFor > 120 && node.processes['kubelet'].age > 120 && 'kube-apiserver' in node.processes && !('etcd' in node.processes)
+checks:
+  - {claim: the API server is not healthy, holds: "node.localAPI.livez != 200"}
+details:
+  - {label: --etcd-servers, value: "node.apiServer.flags['etcd-servers']"}
+  - {label: etcd listens on, value: "node.etcd.flags['listen-client-urls']"}
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: leader-election-lost, scope: node}
+references:
+  - https://kubernetes.io/docs/tasks/administer-cluster/configure-upgrade-etcd/
+examples:
+  match:
+    - 'grpc: addrConn.createTransport failed to connect to {Addr: "127.0.0.1:2379"}. Err: "transport: Error while dialing: dial tcp 127.0.0.1:2379: connect: connection refused"'
+    - 'F0603 09:15:24.100391 1 instance.go:226] Error creating leases: error creating storage factory: context deadline exceeded'
+  ignore:
+    - 'grpc: addrConn.createTransport failed to connect to {Addr: "127.0.0.1:2379"}. Err: "transport: Error while dialing: dial tcp 127.0.0.1:2379: operation was canceled"'

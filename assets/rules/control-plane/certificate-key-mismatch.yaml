@@ -1,0 +1,27 @@
+version: 1
+id: certificate-key-mismatch
+title: a certificate does not belong to its private key
+stage: control-plane
+severity: critical
+why: >-
+  One of the pair was replaced without the other, or the file is empty or cut short. A component that cannot load its
+  pair exits.
+advice: |-
+  Restore the pair from a backup, or move both files aside and make them again with kubeadm init phase certs NAME. Never make a CA again: copy it from another control plane.
+settle: openssl x509 -noout -pubkey -in FILE.crt; openssl pkey -pubout -in FILE.key
+match:
+  - decisive: 'private key (type )?does not match public key|provided PrivateKey doesn''t match parent''s PublicKey|tls: failed to find any PEM data in (certificate|key) input'
+    from: kube-apiserver|kube-controller-manager|kube-scheduler|etcd|kubelet|kubeadm|k3s|rke2|cloud-init
+    unless: 'secret|ingress|webhook'
+    dies: true
+clear:
+  - milestone: kubeadm-succeeded
+explains:
+  - {rule: apiserver-etcd-unreachable, scope: node}
+references:
+  - https://kubernetes.io/docs/setup/best-practices/certificates/
+examples:
+  match:
+    - 'E0603 09:15:04.100391 1 run.go:72] "command failed" err="tls: private key does not match public key"'
+  ignore:
+    - 'Error obtaining X.509 certificate from secret web/tls: tls: private key does not match public key'

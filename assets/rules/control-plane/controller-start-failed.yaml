@@ -1,0 +1,34 @@
+version: 1
+id: controller-start-failed
+title: the controller manager or scheduler exits on its settings
+stage: control-plane
+severity: critical
+why: >-
+  Without them, certificates are not signed and pods are neither made nor placed. One was given a flag that this
+  release has dropped, or a file or provider that it cannot load.
+advice: |-
+  Correct {{ subject.flag ?? the setting }} in its manifest in /etc/kubernetes/manifests, and under extraArgs in the kubeadm-config ConfigMap.
+settle: tail -n 5 /var/log/pods/kube-system_kube-{controller-manager,scheduler}-*/*/*.log
+match:
+  - decisive: '(kube-controller-manager|kube-scheduler)\b.*(unknown flag: (?P<flag>--[\w-]+)|unrecognized feature gate)|unknown flag: --(port|address|pod-eviction-timeout|experimental-cluster-signing-duration|policy-config-file|horizontal-pod-autoscaler-[\w-]+)(\s|"|$)'
+    notFrom: kubelet|kube-apiserver|kubeadm
+    dies: true
+  - decisive: 'no kind "KubeSchedulerConfiguration" is registered|error building controller context.*cloud provider|error reading CA cert file|is not in the list of known controllers|stat /etc/kubernetes/(scheduler|controller-manager)\.conf: no such file|error loading config file "/etc/kubernetes/(scheduler|controller-manager)\.conf"'
+    dies: true
+  # A bare line is any program's, so one is not enough.
+  - transient: 'Error: (unknown flag: (?P<flag>--[\w-]+)|invalid argument "[^"]*" for "--)'
+    from: kube-controller-manager|kube-scheduler
+    grace: 5s
+    dies: true
+explains:
+  - {rule: component-crashing, scope: node}
+  - {rule: csr-pending, scope: cluster}
+references:
+  - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/control-plane-flags/
+examples:
+  match:
+    - 'Error: unknown flag: --pod-eviction-timeout'
+    - '"command failed" err="no kind \"KubeSchedulerConfiguration\" is registered for version \"kubescheduler.config.k8s.io/v1beta2\""'
+    - 'Jun 03 09:15:04 cp1 kube-scheduler[950]: Error: invalid argument "soon" for "--leader-elect" flag'
+  ignore:
+    - 'Jun 03 09:15:04 w1 kubelet[812]: Error: unknown flag: --port'

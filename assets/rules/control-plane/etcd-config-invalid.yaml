@@ -1,0 +1,23 @@
+version: 1
+id: etcd-config-invalid
+title: etcd exits on its flags or its member list
+stage: control-plane
+severity: critical
+why: >-
+  etcd's name and peer URL must appear in --initial-cluster exactly as given, and it accepts no flag that its release
+  has dropped.
+advice: |-
+  Compare --name, --initial-advertise-peer-urls and --initial-cluster in etcd's manifest or unit, and remove flags that the log calls undefined.
+settle: grep -E -- '--(name|initial-)' /etc/kubernetes/manifests/etcd.yaml
+match:
+  - decisive: 'couldn''t find local name "[^"]*" in the initial cluster|--initial-cluster must include|but missing from --initial-|--advertise-client-urls is required|expected IP in URL for binding|conflicting environment variable|is shadowed by corresponding command-line flag|flag provided but not defined: -+(enable-v2|experimental-(initial-corrupt|watch-progress|compact)|(listen|advertise|initial|peer|quota)-)'
+    dies: true
+checks:
+  - {claim: etcd does not serve the API server, holds: "!node.etcdSteady", veto: true}
+explains:
+  - {rule: etcd-quorum-lost, scope: node}
+references:
+  - https://etcd.io/docs/v3.5/op-guide/configuration/
+examples:
+  match:
+    - '{"level":"fatal","msg":"discovery failed","error":"couldn''t find local name \"cp2\" in the initial cluster configuration"}'

@@ -1,0 +1,30 @@
+version: 1
+id: etcd-slow-disk
+title: etcd's disk is too slow
+stage: control-plane
+severity: warning
+why: >-
+  etcd syncs each write to disk, and needs that to take about ten milliseconds. When it takes seconds, requests time
+  out, leaders change, and the controller manager and scheduler lose their leases and exit.
+advice: |-
+  Put etcd's data folder on an SSD of its own, or stop what shares the disk. SD cards, network storage and burstable volumes are the usual reasons; a starved CPU looks much the same.
+settle: iostat -x 2 5
+match:
+  - transient: 'slow fdatasync|wal: sync duration of|leader is overloaded likely from slow disk|failed to send out heartbeat on time|server is likely overloaded'
+    grace: 3m
+    quiet: 1m
+  # Any etcd takes over 100 ms now and then.
+  - hint: 'apply request took too long.*"took": ?"[\d.]+s"|took too long \([\d.]+s\) to execute'
+    unless: 'context (canceled|deadline exceeded)'
+explains:
+  - {rule: leader-election-lost, scope: node}
+  - {rule: apiserver-etcd-unreachable, scope: node}
+  - {rule: etcd-quorum-lost, scope: node}
+references:
+  - https://etcd.io/docs/v3.5/op-guide/hardware/#disks
+examples:
+  match:
+    - '{"level":"warn","msg":"slow fdatasync","took":"3.41s","expected-duration":"1s"}'
+    - '{"level":"warn","msg":"apply request took too long","took":"2.7s","expected-duration":"100ms"}'
+  ignore:
+    - '{"level":"warn","msg":"apply request took too long","took":"112.4ms","expected-duration":"100ms"}'

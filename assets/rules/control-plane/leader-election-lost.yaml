@@ -1,0 +1,27 @@
+version: 1
+id: leader-election-lost
+title: the controller manager or scheduler lost its lease
+stage: control-plane
+severity: warning
+symptom: true
+why: >-
+  They exit when they cannot renew their lease for ten seconds. The API server was away or slow, most often because
+  of etcd's disk or a starved CPU.
+advice: |-
+  Read etcd's and the API server's logs for the same minute, and check the node's load.
+settle: kubectl -n kube-system get pods -l tier=control-plane
+match:
+  - transient: 'leaderelection lost|failed to renew lease kube-system/(kube-(scheduler|controller-manager)|k3s|rke2)|leader election lost for (k3s|rke2)'
+    from: kube-scheduler|kube-controller-manager|k3s|rke2|hyperkube
+    grace: 4m
+    quiet: 3m
+clear:
+  - line: 'successfully acquired lease kube-system/kube-(scheduler|controller-manager)'
+    lasting: 2m
+references:
+  - https://kubernetes.io/docs/concepts/architecture/leases/#leader-election
+examples:
+  match:
+    - 'E0603 09:40:04.100391 1 controllermanager.go:340] "leaderelection lost"'
+  clear:
+    - 'I0603 09:41:04.100391 1 leaderelection.go:271] successfully acquired lease kube-system/kube-scheduler'

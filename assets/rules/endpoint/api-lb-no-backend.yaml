@@ -1,0 +1,45 @@
+version: 1
+id: api-lb-no-backend
+title: the API's balancer has no backend, and hangs up
+stage: endpoint
+severity: critical
+symptom: true
+why: >-
+  Something listens at the endpoint and closes each connection before TLS. That is what a TCP balancer does while no
+  API server passes its health check: normal early in kubeadm init, and a fault when it lasts.
+advice: |-
+  Try each API server at its own address. If one answers, correct the balancer's pool, port and health check (TCP, or HTTPS on /livez). If none does, the cause is on the control planes.
+settle: curl -sk -m 5 https://CONTROL-PLANE:6443/livez
+match:
+  - transient: 'https://(?P<endpoint>[^/\s"]+)/(api|apis|version|healthz|livez|readyz)\b[^\s"]*"?: (EOF|(read|write) tcp .*connection reset by peer)'
+    unless: ':(102\d\d|23\d\d|6444)/|webhook|Probe failed|proxyconnect'
+    grace: 2m
+  - transient: '(backend|proxy) ''?\S*(kube|k8s|api|master|control|k3s|rke)\S* has no server available|no live upstreams while connecting.*:[68]443'
+    grace: 2m
+  - hint: 'Unable to connect to the server: (EOF|read tcp .*connection reset by peer)|(validate the identity of the API Server|Failed to request cluster-info).*: EOF|SSL_ERROR_SYSCALL in connection to \S+:[68]443'
+clear:
+  - milestone: registered
+  - milestone: kubeadm-succeeded
+  - line: 'Server \S+/\S+ is UP'
+when: node.settled && node.unchangedFor > 120 && node.configured
+checks:
+  - claim: the endpoint accepts, and completes no handshake
+    holds: node.endpoint.state == 'no-tls'
+  - claim: the kubelet uses no proxy for it
+    holds: node.dialsDirectly
+details:
+  - {label: Endpoint, value: "node.endpoint.address + ': ' + node.endpoint.summary"}
+  - {label: Internal, value: "node.internalAPI.map(p, p.address + ': ' + p.summary)"}
+explains:
+  - {rule: node-not-registered, scope: node}
+references:
+  - https://github.com/kubernetes/kubeadm/blob/main/docs/ha-considerations.md
+examples:
+  match:
+    - '"Unable to register node with API server" err="Post \"https://192.0.2.50:6443/api/v1/nodes\": EOF"'
+    - 'haproxy[610]: backend kube-apiservers has no server available!'
+    - 'Unable to connect to the server: EOF'
+  ignore:
+    - 'http: TLS handshake error from 192.0.2.50:40112: EOF'
+  clear:
+    - 'haproxy[610]: Server kube-apiservers/cp1 is UP, reason: Layer4 check passed'

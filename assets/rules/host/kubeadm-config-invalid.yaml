@@ -1,0 +1,42 @@
+version: 1
+id: kubeadm-config-invalid
+title: kubeadm cannot use its configuration or flags
+stage: host
+severity: critical
+why: >-
+  The file has an apiVersion that this kubeadm has dropped or does not know yet, a field of the wrong shape (extraArgs
+  became a list in v1beta4), or a value that does not validate.
+advice: |-
+  Run kubeadm config validate --config FILE, and compare with kubeadm config print init-defaults. Convert an old file with kubeadm config migrate, using a kubeadm that still reads it.
+settle: kubeadm config validate --config FILE
+match:
+  - decisive: 'configuration file uses an old API spec|experimental API spec: .*is not allowed|no kind "\w+" is registered for version "kubeadm\.|kind and apiVersion is mandatory information|is specified twice in YAML file|can not mix ''--config'' with arguments|unable to read config from "|no (Init|Join|Cluster)Configuration (or \w+ kind was )?found in the|the GroupVersion "kubeadm\S* does not'
+  - decisive: 'cannot unmarshal \w+ into Go struct field \.?(Cluster|Init|Join)Configuration|cannot unmarshal \w+ into Go struct field \S*(extraArgs|certSANs|nodeRegistration|bootstrapTokens)|v1(alpha|beta)\d\.(Cluster|Init|Join|Master)Configuration\.\w+'
+    unless: &warned 'WARNING|\bW\d{4} '
+  - decisive: '\b((networking\.)?(pod|service)Subnet|dnsDomain|controlPlaneEndpoint|apiServer\.certSANs|discovery(\.\w+)*|etcd\.(local|external)[\w.]*): (Invalid|Required) value|the bootstrap token "[^"]*" was not of the form|is not a valid feature name|hostport .*must be a valid IP address or a valid RFC-1123|couldn''t parse Kubernetes version|version "[^"]*" doesn''t match patterns for neither semantic'
+    unless: 'WARNING|\bW\d{4} |caCertHashes'
+  - decisive: '(error unmarshaling configuration|unknown configuration) schema\.GroupVersionKind.*kubeadm\.k8s\.io'
+    unless: *warned
+  # kubeadm goes on after a field that it does not know, without its setting.
+  - hint: '(error unmarshaling configuration|unknown configuration) schema\.GroupVersionKind'
+    quiet: 10m
+clear:
+  - milestone: registered
+  - milestone: kubeadm-succeeded
+  - line: '\[certs\] Using certificateDir|\[kubelet-start\] Starting the kubelet'
+explains:
+  - {rule: kubeadm-gave-up, scope: node}
+references:
+  - https://kubernetes.io/docs/reference/config-api/kubeadm-config.v1beta4/
+  - https://kubernetes.io/docs/reference/setup-tools/kubeadm/kubeadm-config/
+examples:
+  match:
+    - 'your configuration file uses an old API spec: "kubeadm.k8s.io/v1beta2" (kind: "ClusterConfiguration"). Please use kubeadm v1.22 instead'
+    - 'json: cannot unmarshal object into Go struct field APIServer.apiServer.extraArgs of type []v1beta4.Arg'
+    - 'networking.podSubnet: Invalid value: "10.244.0.0": couldn''t parse subnet'
+    - 'error unmarshaling configuration schema.GroupVersionKind{Group:"kubeadm.k8s.io", Version:"v1beta4", Kind:"InitConfiguration"}: strict decoding error'
+    - 'W0603 09:14:50.117042 790 strict.go:54] error unmarshaling configuration schema.GroupVersionKind{Group:"kubeadm.k8s.io"}: unknown field "podsubnet"'
+  ignore:
+    - 'W0603 09:14:50.117042 790 common.go:101] your configuration file uses a deprecated API spec: "kubeadm.k8s.io/v1beta3"'
+  clear:
+    - '[certs] Using certificateDir folder "/etc/kubernetes/pki"'

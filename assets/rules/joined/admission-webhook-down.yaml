@@ -1,0 +1,37 @@
+version: 1
+id: admission-webhook-down
+title: an admission webhook that is down blocks system objects
+stage: joined
+severity: critical
+why: >-
+  With failurePolicy Fail, the API server refuses whatever it cannot show to the webhook. When that includes Nodes,
+  leases or the network add-on's pods, the webhook's own pods can never come back.
+advice: |-
+  Save the configuration of {{ subject.webhook ?? the webhook }}, then set its failurePolicy to Ignore until its pods run; its policy is not enforced meanwhile. Exempt kube-system from it for good.
+settle: kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations
+match:
+  - transient: '(register node|mirror pod|ensure (node )?lease|update lock|node status|kube-system|kube-flannel|calico|cilium|coredns|kube-proxy).*failed calling (admission )?webhook "(?P<webhook>[^"]+)"'
+    unless: failing open
+    grace: 45s
+  - decisive: 'error execution phase.*failed calling (admission )?webhook "(?P<webhook>[^"]+)"'
+  - hint: 'failed calling (admission )?webhook "(?P<webhook>[^"]+)"'
+    unless: failing open
+clear:
+  - milestone: kubeadm-succeeded
+checks:
+  - claim: the webhook is there, and fails closed
+    holds: >-
+      (cluster.validatingWebhooks + cluster.mutatingWebhooks).exists(c,
+        c.?webhooks.orValue([]).exists(w, w.name == subject.webhook && w.?failurePolicy.orValue('Fail') == 'Fail'))
+explains:
+  - {rule: node-not-registered, scope: node}
+  - {rule: leader-election-lost, scope: node}
+references:
+  - https://kubernetes.io/docs/concepts/cluster-administration/admission-webhooks-good-practices/
+examples:
+  match:
+    - '"Unable to register node with API server" err="Internal error occurred: failed calling webhook \"nodes.example.test\": no endpoints available for service \"policy\""'
+    - 'error execution phase mark-control-plane: Internal error occurred: failed calling webhook "nodes.example.test": context deadline exceeded'
+    - 'Error creating: Internal error occurred: failed calling webhook "pods.example.test": connection refused'
+  ignore:
+    - 'Failed calling webhook, failing open pods.example.test: failed calling webhook "pods.example.test": connection refused'

@@ -1,0 +1,24 @@
+version: 1
+id: node-name-duplicate
+title: a Node with this name is already in the cluster
+stage: joined
+severity: critical
+why: >-
+  Two machines have one host name, as clones of an image do, or this one has joined before and its Node was not deleted.
+advice: |-
+  If the Node is another machine's, give this one its own host name or --node-name. If it is left from this one, run kubectl delete node {{ subject.name ?? NAME }} and join again.
+settle: kubectl get nodes -o wide
+match:
+  - decisive: 'a Node with name "(?P<name>[^"]+)" and status|You must delete the existing Node or change the name|duplicate node name found'
+clear:
+  - milestone: registered
+  - milestone: kubeadm-succeeded
+explains:
+  - {rule: kubeadm-gave-up, scope: node}
+references:
+  - https://kubernetes.io/docs/concepts/architecture/nodes/#node-name-uniqueness
+examples:
+  match:
+    - 'error execution phase kubelet-start: a Node with name "w1" and status "Ready" already exists in the cluster.'
+  ignore:
+    - '"Node was previously registered" node="w1"'
