@@ -36,6 +36,12 @@ type (
 	Plan = fix.Plan
 	// Result records an attempt to apply a Plan.
 	Result = fix.Result
+	// Task says whether a Plan applies, finishes or undoes its fix.
+	Task = fix.Task
+	// Journal is the local folder in which fixes are recorded.
+	Journal = fix.Journal
+	// Record is what a Journal says of one fix.
+	Record = fix.Record
 )
 
 // The states of a connection to a node or to the API.
@@ -83,4 +89,14 @@ const (
 	StillFailing   = fix.StillFailing
 	OutcomeUnknown = fix.Unknown
 	Refused        = fix.Refused
+	Unverified     = fix.Unverified
+	Noted          = fix.Noted
+	Undone         = fix.Undone
+)
+
+// The tasks of a Plan.
+const (
+	Apply  = fix.Apply
+	Finish = fix.Finish
+	Undo   = fix.Undo
 )

@@ -67,6 +67,39 @@ fixes:
       If kubeadm init has already given up, run it again with its original options and
         --skip-phases=preflight,certs,kubeconfig,etcd,control-plane,kubelet-start
       Once init has finished, undo this fix, so that kube-vip uses admin.conf again.
+  - id: bind-vip
+    title: put the VIP on the interface by hand until init ends
+    risk: >-
+      If another machine has this address and only ignores the API's port, both will answer for it.
+      The address does not survive a reboot, or a restart of kube-vip.
+    let:
+      # kube-vip releases the address on failover only if the prefix length is its own.
+      length: >-
+        node.kubeVip.env[?'vip_subnet'].orValue(node.kubeVip.env[?'vip_cidr'].orValue(node.vip.contains(':') ? '128' : '32'))
+          .replace('/', '').split(',')[0]
+    requires:
+      - claim: nobody answers for the VIP
+        holds: host(node.endpointAddress) == node.vip && node.endpoint.state in ['timeout', 'unreachable']
+      - claim: kube-vip is running, and so will not clear the address as it starts
+        holds: "'kube-vip' in node.processes"
+      - claim: the manifest names an interface of this node
+        holds: node.kubeVip.env[?'vip_interface'].orValue('') in node.interfaces
+    steps:
+      - run:
+          command: [ip, addr, add, '{{ node.vip }}/{{ subject.length }}', dev, '{{ node.kubeVip.env.vip_interface }}']
+          undo: [ip, addr, del, '{{ node.vip }}/{{ subject.length }}', dev, '{{ node.kubeVip.env.vip_interface }}']
+          # Once kube-vip has its rights the address is its own, and taking it away would cut off the API.
+          undoIf: >-
+            node.addresses.exists(a, a.ip == node.vip) &&
+            !cluster.bindings.exists(b, b.metadata.name == 'kubeadm:cluster-admins')
+    verify:
+      - claim: the API endpoint answers
+        holds: node.endpointTrusted
+    within: 30s
+    followUp: |-
+      If kubeadm init has already given up, run it again with its original options and
+        --skip-phases=preflight,certs,kubeconfig,etcd,control-plane,kubelet-start
+      Once init has finished, undo this fix. The address stays if kube-vip has taken it over by then.
 references:
   - https://github.com/kube-vip/kube-vip/issues/684
 examples:

@@ -153,7 +153,7 @@ func appendNew(list []string, item string) []string {
 func Offers(rule *rules.Rule) []Offer {
 	var offers []Offer
 	for _, fix := range rule.Fixes {
-		offers = append(offers, Offer{ID: fix.ID, Title: fix.Title, Risk: strings.TrimSpace(fix.Risk), Reversible: true})
+		offers = append(offers, Offer{ID: fix.ID, Title: fix.Title, Risk: strings.TrimSpace(fix.Risk), Reversible: fix.Reversible()})
 	}
 	return offers
 }

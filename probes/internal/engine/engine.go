@@ -26,6 +26,10 @@ type Options struct {
 	Since time.Duration
 	// ReadOnly makes every change impossible.
 	ReadOnly bool
+	// Journal is where fixes are recorded. Without one, none can be applied.
+	Journal fix.Journal
+	// Settling is how long a fix must hold before it counts; 0 means five seconds.
+	Settling time.Duration
 	// Once says that only a diagnosis is wanted: logs are not followed, and Lines holds nothing.
 	Once bool
 }
@@ -65,6 +69,7 @@ type Engine struct {
 	api     apiState
 	skipped []Gap
 	actions []fix.Result
+	records []fix.Record
 }
 
 // message is a line for a node's source, or else a change to make.

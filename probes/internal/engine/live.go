@@ -43,7 +43,7 @@ func Watch(ctx context.Context, cluster Cluster, options Options) (*Engine, erro
 	if err != nil {
 		return nil, err
 	}
-	e.live, e.cluster = true, cluster
+	e.live, e.cluster, e.records = true, cluster, e.readJournal()
 	e.api.link, e.api.reason = Off, cluster.NoAPI
 	for _, host := range cluster.Hosts {
 		e.addHost(host)

@@ -26,6 +26,7 @@ func (e *Engine) publish() {
 	s := &Snapshot{
 		Time: time.Now(), Live: e.live, Settled: wasSettled || len(e.awaited()) == 0, API: e.apiStatus(),
 		Findings: diagnosis.Findings, Unexplained: diagnosis.Unexplained, Gaps: e.gaps(), Actions: slices.Clone(e.actions),
+		InForce: e.inForce(),
 	}
 	for _, n := range e.nodes {
 		s.Nodes = append(s.Nodes, e.describe(n, diagnosis.Standings[n.Name]))

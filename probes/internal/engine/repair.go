@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/diagnose"
@@ -11,56 +13,90 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
-// Plan works out what a fix would do on a node, and changes nothing. An empty fixID means the rule's first.
+// defaultSettling outlasts the first seconds of a daemon that is about to fail again.
+const defaultSettling = 5 * time.Second
+
+var errSaved = errors.New("saved logs cannot be fixed")
+
+// Plan works out what a fix would do on a node, or for "" on the cluster as a
+// whole, and changes nothing. An empty fixID means the rule's first.
 func (e *Engine) Plan(ctx context.Context, ruleID, fixID, nodeName string) (fix.Plan, error) {
-	rule := e.rules.Rule(ruleID)
-	switch {
-	case rule == nil:
-		return fix.Plan{}, fmt.Errorf("there is no rule %q; kbtui rules list shows them", ruleID)
-	case !e.Snapshot().Live:
-		return fix.Plan{}, errors.New("saved logs cannot be fixed")
+	if !e.Snapshot().Live {
+		return fix.Plan{}, errSaved
 	}
-	return e.executor(nodeName).Plan(ctx, rule, fixID)
+	return e.executor().Plan(ctx, ruleID, fixID, nodeName)
 }
 
-// Apply carries out a plan and verifies it, telling progress of each step.
-func (e *Engine) Apply(ctx context.Context, plan fix.Plan, progress func(line string)) fix.Result {
-	result := e.executor(plan.Node).Apply(ctx, plan, progress)
-	if e.Snapshot().Live {
+// PlanRecorded works out how to finish or undo a fix in the journal, and changes nothing.
+func (e *Engine) PlanRecorded(ctx context.Context, task fix.Task, id string) (fix.Plan, error) {
+	if !e.Snapshot().Live {
+		return fix.Plan{}, errSaved
+	}
+	return e.executor().PlanRecorded(ctx, task, id)
+}
+
+// Apply carries out plans and verifies them, telling progress of each step. It takes them one
+// at a time, control planes last, and stops at the first failure. Every plan has a result.
+func (e *Engine) Apply(ctx context.Context, plans []fix.Plan, progress func(line string)) (results []fix.Result) {
+	e.executor().Rollout(ctx, plans, progress, func(result fix.Result) {
+		results = append(results, result)
+		if !e.Snapshot().Live {
+			return
+		}
+		result.Secret = ""
+		records := e.readJournal()
 		// If the engine has ended, so has every reader of its snapshots.
-		_ = e.call(func() { e.actions = append(e.actions, result); e.publish() })
+		_ = e.call(func() { e.actions, e.records = append(e.actions, result), records; e.publish() })
+	})
+	return results
+}
+
+func (e *Engine) executor() fix.Executor {
+	return fix.Executor{
+		Site: site{e}, Rules: e.rules, Journal: e.options.Journal, ReadOnly: e.options.ReadOnly,
+		Settling: cmp.Or(e.options.Settling, defaultSettling),
 	}
-	return result
 }
 
-func (e *Engine) executor(nodeName string) fix.Executor {
-	return fix.Executor{Node: nodeName, ReadOnly: e.options.ReadOnly, Site: site{e, nodeName}}
+func (e *Engine) readJournal() []fix.Record {
+	records, _ := e.options.Journal.Records() // kbtui journal names a damaged entry, which is no gap in a diagnosis
+	return records
 }
 
-// site is one node, as a fix sees it.
-type site struct {
-	engine *Engine
-	name   string
+// inForce lists the journal's fixes that were made on this cluster and have not been undone.
+func (e *Engine) inForce() (records []fix.Record) {
+	for _, record := range e.records {
+		n := e.whole
+		if record.Machine != "" {
+			n = e.node(record.Target)
+		}
+		if n != nil && record.InForce() && fix.Concerns(record, e.scope(n)) {
+			records = append(records, record)
+		}
+	}
+	return records
 }
 
-// Examine measures the node afresh.
-func (s site) Examine(ctx context.Context, rule *rules.Rule) (fix.Examination, error) {
+// site is the cluster, as a fix sees it.
+type site struct{ engine *Engine }
+
+// Examine measures a node afresh. One that cannot be reached is examined by what the API says of it.
+func (s site) Examine(ctx context.Context, name string, rule *rules.Rule) (fix.Examination, error) {
 	e, asked := s.engine, time.Now()
-	for first := true; ; first = false {
+	for signalled := false; ; {
 		var found fix.Examination
 		var failure error
 		fresh := false
 		if err := e.call(func() {
-			switch n := e.node(s.name); {
-			case n == nil || n == e.whole:
-				failure = fmt.Errorf("there is no node %q", s.name)
-			case n.link == Down:
-				failure = fmt.Errorf("%s cannot be reached: %s", s.name, n.reason)
-			case first:
-				signal(n.refresh)
-			case n.traced.After(asked):
+			switch n := e.node(name); {
+			case n == nil:
+				failure = fmt.Errorf("there is no node %q; give the inventory that has it with -i", name)
+			case n == e.whole || n.link == Down || n.traced.After(asked):
 				e.steer()
 				fresh, found = true, s.examine(n, rule)
+			case !signalled:
+				signalled = true
+				signal(n.refresh)
 			}
 		}); err != nil {
 			return fix.Examination{}, err
@@ -75,12 +111,39 @@ func (s site) Examine(ctx context.Context, rule *rules.Rule) (fix.Examination, e
 }
 
 func (s site) examine(n *node, rule *rules.Rule) fix.Examination {
-	evidence := s.engine.evidence(n)
+	e := s.engine
+	evidence := e.evidence(n)
 	// The fix reads the facts on its own goroutine, so it gets a scope of its own.
-	evidence.Facts = s.engine.catalogue.Scope(s.engine.known(n))
-	found := fix.Examination{Runner: n.runner, Facts: evidence.Facts}
-	if about := diagnose.Confirms(rule, evidence); about != nil {
-		found.Confirmed, found.Facts = true, about
+	evidence.Facts = e.catalogue.Scope(e.known(n))
+	found := fix.Examination{Access: s.access(n), Facts: evidence.Facts}
+	if rule != nil {
+		if about := diagnose.Confirms(rule, evidence); about != nil {
+			found.Confirmed, found.Facts = true, about
+		}
+		for _, other := range e.nodes {
+			if hostname, err := e.scope(other).Text("node.hostname"); err == nil {
+				found.Hostnames = append(found.Hostnames, strings.ToLower(hostname))
+			}
+			if serves, _ := e.scope(other).Bool("node.isControlPlane && node.localAPI.state == 'answers'"); serves {
+				found.ControlPlanes = append(found.ControlPlanes, other.Name)
+			}
+		}
 	}
 	return found
+}
+
+func (s site) access(n *node) fix.Access {
+	access := fix.Access{Runner: n.runner}
+	if r := s.engine.api.reader; r != nil && r.api != nil {
+		access.API = r.api
+	}
+	switch {
+	case n == s.engine.whole:
+		access.Unusable = errors.New("the fix changes a node, and it is not known which has the fault")
+	case n.link != Up:
+		access.Unusable = fmt.Errorf("%s cannot be reached: %s", n.Name, n.reason)
+	case n.runner.Unprivileged() != nil:
+		access.Unusable = fmt.Errorf("a fix needs root on %s: %w", n.Name, n.runner.Unprivileged())
+	}
+	return access
 }

@@ -25,6 +25,8 @@ type Snapshot struct {
 	Gaps        []Gap
 	// Actions lists the fixes applied since the start, oldest first.
 	Actions []fix.Result
+	// InForce lists the journal's fixes of this cluster that have not been undone, oldest first.
+	InForce []fix.Record
 }
 
 // Link is the state of a connection.

@@ -32,6 +32,7 @@ func (c *Catalogue) newEnv() (*cel.Env, error) {
 		cel.Macros(cel.GlobalMacro("present", 1, expandPresent)),
 		cel.Variable("now", cel.TimestampType),
 		cel.Variable("subject", byName(text)),
+		cel.Variable("item", cel.DynType),
 
 		cel.Function("signedBy", cel.MemberOverload("signedBy", []*cel.Type{certificate, certificate}, cel.BoolType, binary(c, Certificate.signedBy))),
 		cel.Function("overlaps", cel.MemberOverload("overlaps", []*cel.Type{certificate, certificate}, cel.BoolType, binary(c, Certificate.overlaps))),

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
-	"cel.dev/cel-go/common/types/traits"
 )
 
 // Known is all that has been measured about one node and its cluster.
@@ -33,6 +31,8 @@ type Scope struct {
 	derived   Set
 	answers   map[string]Fact
 	subject   map[string]string
+	// item is set in the scopes that Each returns.
+	item ref.Val
 }
 
 // Scope returns a Scope over what is known.
@@ -73,26 +73,11 @@ func (s *Scope) Text(expression string) (string, error) {
 
 // List evaluates an expression to texts that are safe to show: a list's items, or a single value.
 func (s *Scope) List(expression string) ([]string, error) {
-	answer := s.evaluate(expression)
-	if answer.missing != nil {
-		return nil, answer.missing
+	texts, err := s.Exact(expression)
+	for i, text := range texts {
+		texts[i] = safe(text)
 	}
-	values := []ref.Val{answer.value}
-	if list, ok := answer.value.(traits.Lister); ok {
-		values = nil
-		for items := list.Iterator(); items.HasNext() == types.True; {
-			values = append(values, items.Next())
-		}
-	}
-	texts := make([]string, len(values))
-	for i, value := range values {
-		text, ok := value.ConvertToType(types.StringType).(types.String)
-		if !ok {
-			return nil, fmt.Errorf("a %s cannot be shown as text", value.Type().TypeName())
-		}
-		texts[i] = safe(string(text))
-	}
-	return texts, nil
+	return texts, err
 }
 
 // maxDials bounds the addresses that one fact makes a node try.
@@ -209,6 +194,8 @@ func (v variables) ResolveName(name string) (any, bool) {
 		return v.known.Now, true
 	case "subject":
 		return v.subject, true
+	case "item":
+		return v.item, v.item != nil
 	}
 	id, asksPresence := strings.CutPrefix(name, presence)
 	fact := v.fact(id)

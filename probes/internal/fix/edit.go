@@ -1,76 +1,96 @@
 package fix
 
 import (
-	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"path"
+	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
-	"time"
-
-	"github.com/aymanbagabas/go-udiff"
-
-	"github.com/kbtui/kbtui/probes/internal/logs"
-	"github.com/kbtui/kbtui/probes/internal/redact"
-	"github.com/kbtui/kbtui/probes/internal/remote"
-	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
-// backupRoot is outside /etc/kubernetes/manifests, where the kubelet would run a backup as a second pod.
-const backupRoot = "/var/lib/kbtui/backups"
-
-// edit is a file's whole content before and after.
+// edit turns a file's old text into its new. The journal holds edits and never
+// a file's text, which may have secrets in it.
 type edit struct {
-	path, backup  string
-	before, after string
+	Content *string `json:"content,omitempty"`
+
+	Replace string `json:"replace,omitempty"`
+	With    string `json:"with,omitempty"`
+
+	Set string          `json:"set,omitempty"`
+	To  json.RawMessage `json:"to,omitempty"`
+
+	Line      string `json:"line,omitempty"`
+	Replacing string `json:"replacing,omitempty"`
+	Under     string `json:"under,omitempty"`
 }
 
-func planEdit(ctx context.Context, now Examination, step *rules.Edit) (edit, error) {
-	file, err := step.Path.Fill(now.Facts.Text)
+const byteOrderMark = "\ufeff"
+
+func (e edit) on(text string) (string, error) {
+	if e.Content != nil {
+		return *e.Content, nil
+	}
+	// An edit sees plain lines, and a file keeps its byte order mark and its CRLFs.
+	plain, marked := strings.CutPrefix(text, byteOrderMark)
+	crlf := strings.Contains(plain, "\n") && strings.Count(plain, "\r\n") == strings.Count(plain, "\n")
+	if crlf {
+		plain = strings.ReplaceAll(plain, "\r\n", "\n")
+	}
+	edited, err := e.onPlain(plain)
+	if crlf {
+		edited = strings.ReplaceAll(edited, "\n", "\r\n")
+	}
+	if marked {
+		edited = byteOrderMark + edited
+	}
+	return edited, err
+}
+
+func (e edit) onPlain(text string) (string, error) {
+	switch {
+	case e.Set != "":
+		return setKey(text, strings.Split(e.Set, "."), e.To)
+	case e.Line != "":
+		return e.ensureLine(text)
+	}
+	pattern, err := regexp.Compile(e.Replace)
 	if err != nil {
-		return edit{}, err
+		return "", err
 	}
-	if !path.IsAbs(file) {
-		return edit{}, fmt.Errorf("%q is not an absolute path", file)
-	}
-	read, err := now.Runner.Run(ctx, remote.Command("cat", file))
-	if err = errors.Join(err, read.Err()); err != nil {
-		return edit{}, fmt.Errorf("cannot read %s: %w", file, err)
-	}
-	e := edit{path: file, before: string(read.Output), backup: path.Join(backupRoot, time.Now().UTC().Format("20060102-150405"), file)}
-	// The rule's loader has compiled the expression.
-	if e.after = regexp.MustCompile(step.Replace).ReplaceAllString(e.before, step.With); e.after == e.before {
-		return edit{}, fmt.Errorf("%s is not laid out as the fix expects; make the change by hand", file)
-	}
-	return e, nil
+	return pattern.ReplaceAllString(text, e.With), nil
 }
 
-func (e edit) step() Step {
-	var diff strings.Builder
-	for line := range strings.Lines(udiff.Unified(e.path, e.path, e.before, e.after)) {
-		diff.WriteString(redact.Text(logs.Clean(strings.TrimSuffix(line, "\n"))) + "\n")
+func (e edit) ensureLine(text string) (string, error) {
+	pattern, err := regexp.Compile(e.Replacing)
+	if err != nil {
+		return "", err
 	}
-	return Step{Summary: "edit " + e.path, Preview: diff.String(), Undo: "on the node, " + remote.Command("cp", "-p", e.backup, e.path)}
-}
-
-// editScript replaces the file in one rename. The new one starts as a copy,
-// for its mode and owner, under a dot name, which the kubelet ignores.
-const editScript = `f=$(readlink -f %[1]s) || exit 2
-sum() { sha256sum <"$1" | head -c 64; }
-[ "$(sum "$f")" = %[2]x ] || { echo "it has changed since the preview"; exit 2; }
-(umask 077; mkdir -p %[3]s) && cp -p "$f" %[4]s || exit 2
-new=$(dirname "$f")/.kbtui-new
-cp -p "$f" "$new" && printf %%s %[5]s >"$new" && [ "$(sum "$new")" = %[6]x ] && mv -f "$new" "$f" && exit
-rm -f "$new"; exit 2`
-
-// apply replaces the file. With an error it says whether the file is known to be untouched.
-func (e edit) apply(ctx context.Context, node *remote.Runner) (untouched bool, err error) {
-	result, err := node.Run(ctx, fmt.Sprintf(editScript, remote.Quote(e.path), sha256.Sum256([]byte(e.before)),
-		remote.Quote(path.Dir(e.backup)), remote.Quote(e.backup), remote.Quote(e.after), sha256.Sum256([]byte(e.after))))
-	if err = errors.Join(err, result.Err()); err != nil {
-		return result.Status != 0, fmt.Errorf("cannot edit %s: %w", e.path, err)
+	is := func(wanted string) func(string) bool {
+		return func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(wanted) }
 	}
-	return false, nil
+	var lines []string
+	found := false
+	for line := range strings.Lines(text) {
+		switch {
+		case is(e.Line)(line):
+			lines, found = append(lines, line), true
+		case e.Replacing == "" || !pattern.MatchString(strings.TrimSuffix(line, "\n")):
+			lines = append(lines, line)
+		case !found:
+			lines, found = append(lines, e.Line+"\n"), true
+		}
+	}
+	if found {
+		return strings.Join(lines, ""), nil
+	}
+	if last := len(lines) - 1; last >= 0 && !strings.HasSuffix(lines[last], "\n") {
+		lines[last] += "\n"
+	}
+	at := len(lines)
+	if e.Under != "" {
+		if !slices.ContainsFunc(lines, is(e.Under)) {
+			lines = append(lines, e.Under+"\n")
+		}
+		at = slices.IndexFunc(lines, is(e.Under)) + 1
+	}
+	return strings.Join(slices.Insert(lines, at, e.Line+"\n"), ""), nil
 }

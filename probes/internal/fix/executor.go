@@ -1,9 +1,12 @@
 package fix
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -14,174 +17,276 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
-// Site is the node that a fix is for.
+// Site is the cluster that fixes are for.
 type Site interface {
-	// Examine measures it afresh.
-	Examine(ctx context.Context, rule *rules.Rule) (Examination, error)
+	// Examine measures a node afresh, or for "" the cluster as a whole. rule may be nil.
+	Examine(ctx context.Context, node string, rule *rules.Rule) (Examination, error)
+}
+
+// API is a client of the Kubernetes API. Its errors are fs.ErrNotExist for 404 and fs.ErrExist for 409.
+type API interface {
+	Do(ctx context.Context, method, path string, body []byte) ([]byte, error)
+}
+
+// Access is the means to change a node and its cluster.
+type Access struct {
+	// Runner is root on the node, unless Unusable says why not.
+	Runner   *remote.Runner
+	Unusable error
+	// API is nil while there is no way in.
+	API API
 }
 
 // Examination is a node as it was just now.
 type Examination struct {
-	Runner *remote.Runner
-	Facts  *facts.Scope
+	Access
+	Facts *facts.Scope
 	// Confirmed is true while the rule's fault is confirmed there.
 	Confirmed bool
+	// Hostnames are those of all machines that can be reached, and ControlPlanes the nodes whose API server answers.
+	Hostnames, ControlPlanes []string
 }
 
-// Executor plans and applies fixes on one node.
+// Executor plans tasks and carries them out.
 type Executor struct {
-	Node     string
-	ReadOnly bool
 	Site     Site
+	Rules    *rules.Set
+	Journal  Journal
+	ReadOnly bool
+	// Settling is how long a fix must hold before it counts.
+	Settling time.Duration
 }
 
 const (
-	// settling is how long a fix must hold before it counts.
-	settling = 3 * time.Second
-	// stepLimit bounds one step.
-	stepLimit = 30 * time.Second
-	// machineID tells one machine from another that has taken its name and address.
+	// stepLimit bounds one step that names no timeout, and each reading of what a plan would change.
+	stepLimit = time.Minute
+
+	// machineID tells one machine from another that has taken its name and address, and clusterID does so for clusters.
 	machineID = "node.hostname + ' ' + (present(node.machineID) ? node.machineID : '')"
+	clusterID = "'kube-system ' + cluster.systemNamespace.map(n, string(n.metadata.uid)).join()"
+	// isControlPlane errs towards asking: where it is unknown, the node is taken for one.
+	isControlPlane = "node.role in ['control-plane', 'etcd'] || node.isControlPlane || present(node.etcd)"
 )
 
-// Plan works out what a fix would do, and changes nothing. An empty id means the rule's first fix.
-func (x Executor) Plan(ctx context.Context, rule *rules.Rule, id string) (Plan, error) {
-	i := slices.IndexFunc(rule.Fixes, func(f *rules.Fix) bool { return id == "" || f.ID == id })
-	if i < 0 {
-		return Plan{}, fmt.Errorf("%s has no such fix; kbtui rules show %[1]s has its advice", rule.ID)
+var errNoAPI = errors.New("the fix needs the Kubernetes API, which is not being read")
+
+// Concerns reports whether the fix may have been made on the machine, and in the cluster, that the facts are of.
+func Concerns(r Record, target *facts.Scope) bool {
+	machine, noMachine := target.Text(machineID)
+	cluster, noCluster := target.Text(clusterID)
+	if r.Machine == "" {
+		return noCluster == nil && cluster == r.Cluster
 	}
-	fix := rule.Fixes[i]
-	now, err := x.admit(ctx, rule, fix)
+	return noMachine != nil || machine == r.Machine
+}
+
+// Plan works out what a fix would do, and changes nothing. An empty fixID means the rule's first.
+func (x Executor) Plan(ctx context.Context, ruleID, fixID, node string) (Plan, error) {
+	plan, err := x.plan(ctx, ruleID, fixID, node)
+	return plan, presentable(err)
+}
+
+func (x Executor) plan(ctx context.Context, ruleID, fixID, node string) (Plan, error) {
+	rule, fix, err := x.find(ruleID, fixID)
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{
-		Rule: rule.ID, Fix: fix.ID, Title: fix.Title, Node: x.Node,
-		Risk: strings.TrimSpace(fix.Risk), Weakens: strings.TrimSpace(fix.Weakens),
-		frozen: &frozen{rule: rule, fix: fix, node: x.Node},
-	}
-	if plan.frozen.machine, err = now.Facts.Text(machineID); err != nil {
+	now, err := x.admit(ctx, rule, fix, node)
+	if err != nil {
 		return Plan{}, err
 	}
-	for _, step := range fix.Steps {
-		change, err := planEdit(ctx, now, step.Edit)
-		if err != nil {
+	began := time.Now()
+	r := &run{Executor: x, now: now, entry: &entry{
+		Version: journalVersion,
+		Record: Record{
+			ID: newID(began), Began: began.UTC(), Rule: rule.ID, Fix: fix.ID, Title: fix.Title, Node: node, Target: node,
+			FollowUp: prose(fix.FollowUp, now.Facts),
+		},
+		Risk: strings.TrimSpace(fix.Risk), Weakens: strings.TrimSpace(fix.Weakens), Subject: now.Facts.Subject(),
+		Verify: checksOf(fix.Verify), Within: fix.Within, Unverifiable: strings.TrimSpace(fix.Unverifiable),
+	}}
+	if fix.OnControlPlane {
+		if len(now.ControlPlanes) == 0 {
+			return Plan{}, errors.New("the fix runs on a control plane, and none that kbtui can reach has a working API server")
+		}
+		r.Target = now.ControlPlanes[0]
+		if r.now, err = x.Site.Examine(ctx, r.Target, nil); err != nil {
 			return Plan{}, err
 		}
-		plan.frozen.edits = append(plan.frozen.edits, change)
-		plan.Steps = append(plan.Steps, change.step())
 	}
-	for _, check := range fix.Verify {
-		plan.Verify = append(plan.Verify, check.Claim)
+	if err := r.refuseHalfDone(); err != nil {
+		return Plan{}, err
 	}
-	followUp, _ := fix.FollowUp.Fill(now.Facts.Text) // what is unknown shows as its fallback
-	plan.FollowUp = strings.TrimSpace(followUp)
-	return plan, nil
+	ctx, cancel := context.WithTimeout(ctx, stepLimit)
+	defer cancel()
+	c := compiler{at: r.place(0), hostnames: now.Hostnames}
+	for _, s := range fix.Steps {
+		if err := c.add(ctx, s, now.Facts); err != nil {
+			return Plan{}, err
+		}
+	}
+	if r.Steps = c.steps; len(c.steps)+len(c.notes) == 0 {
+		return Plan{}, fmt.Errorf("the fix has nothing to change on %s; kbtui rules show %s has its advice", where(node), rule.ID)
+	}
+	if r.Machine, r.Cluster, err = r.identity(); err != nil {
+		return Plan{}, err
+	}
+	if r.Target != "" {
+		is, unknown := r.now.Facts.Bool(isControlPlane)
+		r.ControlPlane = is || unknown != nil && r.changesNode()
+	}
+	plan, err := r.freeze(ctx, Apply)
+	plan.Steps, plan.Impact = append(plan.Steps, c.notes...), prose(fix.Impact, now.Facts)
+	return plan, err
+}
+
+func (r *run) refuseHalfDone() error {
+	records, _ := r.Journal.Records() // a damaged entry must not stand in the way of a repair
+	for _, old := range records {
+		if old.HalfDone() && old.Rule == r.Rule && old.Node == r.Node && Concerns(old, r.now.Facts) {
+			return fmt.Errorf("the fix %s is half done on %s; first run kbtui journal finish %[1]s, or kbtui undo %[1]s", old.ID, where(old.Target))
+		}
+	}
+	return nil
+}
+
+// PlanRecorded works out how to finish or undo a fix in the journal, and changes nothing.
+func (x Executor) PlanRecorded(ctx context.Context, task Task, id string) (Plan, error) {
+	e, err := x.Journal.read(id)
+	switch {
+	case err != nil:
+		return Plan{}, err
+	case !e.InForce():
+		return Plan{}, fmt.Errorf("the fix %s is already %s", id, e.State)
+	case task == Finish && e.State == Applied:
+		return Plan{}, fmt.Errorf("the fix %s is not half done", id)
+	case e.State == Undoing:
+		task = Undo
+	}
+	r := &run{Executor: x, entry: e}
+	if err := r.reach(ctx); err != nil {
+		return Plan{}, presentable(err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, stepLimit)
+	defer cancel()
+	plan, err := r.freeze(ctx, task)
+	return plan, presentable(err)
+}
+
+func (x Executor) find(ruleID, fixID string) (*rules.Rule, *rules.Fix, error) {
+	rule := x.Rules.Rule(ruleID)
+	if rule == nil {
+		return nil, nil, fmt.Errorf("there is no rule %q; kbtui rules list shows them", ruleID)
+	}
+	i := slices.IndexFunc(rule.Fixes, func(f *rules.Fix) bool { return fixID == "" || f.ID == fixID })
+	if i < 0 {
+		return nil, nil, fmt.Errorf("%s has no such fix; kbtui rules show %[1]s has its advice", rule.ID)
+	}
+	return rule, rule.Fixes[i], nil
+}
+
+type unconfirmedError struct{ rule, node string }
+
+func (e unconfirmedError) Error() string {
+	return fmt.Sprintf("%s is not confirmed on %s, and only a confirmed fault is fixed", e.rule, where(e.node))
 }
 
 // admit refuses a fix unless fresh facts confirm its fault and meet its conditions.
-func (x Executor) admit(ctx context.Context, rule *rules.Rule, fix *rules.Fix) (Examination, error) {
-	now, err := x.Site.Examine(ctx, rule)
+func (x Executor) admit(ctx context.Context, rule *rules.Rule, fix *rules.Fix, node string) (Examination, error) {
+	now, err := x.Site.Examine(ctx, node, rule)
 	switch {
 	case err != nil:
 		return now, err
-	case now.Runner.Unprivileged() != nil:
-		return now, fmt.Errorf("a fix needs root on %s: %w", x.Node, now.Runner.Unprivileged())
+	case !now.Confirmed && now.Unusable != nil && node != "":
+		return now, now.Unusable
 	case !now.Confirmed:
-		return now, fmt.Errorf("%s is not confirmed on %s, and only a confirmed fault is fixed", rule.ID, x.Node)
+		return now, unconfirmedError{rule.ID, node}
 	}
-	_, err = holds(now.Facts, fix.Requires)
+	subject := now.Facts.Subject()
+	for _, name := range slices.Sorted(maps.Keys(fix.Let)) {
+		values, err := now.Facts.Exact(fix.Let[name])
+		if err != nil {
+			return now, fmt.Errorf("cannot tell the fix's %s: %w", name, err)
+		}
+		subject[name] = strings.Join(values, ",")
+	}
+	now.Facts = now.Facts.About(subject)
+	_, err = holds(now.Facts, checksOf(fix.Requires))
 	return now, err
 }
 
-// holds returns an error for the first check that is not true, and whether it is known to be false.
-func holds(scope *facts.Scope, checks []rules.Check) (refuted bool, err error) {
-	for _, check := range checks {
-		switch ok, err := scope.Bool(check.Holds); {
-		case err != nil && !check.Veto:
-			return false, fmt.Errorf("cannot tell whether %s: %w", check.Claim, err)
-		case err == nil && !ok:
-			return true, errors.New("it is not so that " + check.Claim)
-		}
-	}
-	return false, nil
-}
-
-// Apply carries out a plan and verifies it.
-func (x Executor) Apply(ctx context.Context, plan Plan, progress func(line string)) Result {
+// Do carries out a plan, and verifies it.
+func (x Executor) Do(ctx context.Context, plan Plan, progress func(line string)) Result {
 	result := Result{Plan: plan, Began: time.Now()}
-	var reason error
-	result.Outcome, reason = x.apply(ctx, plan.frozen, progress)
-	result.Ended, result.Reason = time.Now(), strings.Join(plan.Verify, "; ")
-	if reason != nil {
-		result.Reason = logs.Clean(reason.Error())
+	r := &run{Executor: x, progress: progress}
+	outcome, err := r.do(ctx, plan.frozen, plan.Typed)
+	result.Ended, result.Outcome, result.Secret = time.Now(), outcome, strings.Join(r.secrets, "\n")
+	if result.Reason = strings.Join(plan.Verify, "; "); err != nil {
+		result.Reason = presentable(err).Error()
 	}
 	return result
 }
 
-func (x Executor) apply(ctx context.Context, plan *frozen, progress func(string)) (Outcome, error) {
+func (r *run) do(ctx context.Context, plan *frozen, typed string) (Outcome, error) {
 	switch {
-	case x.ReadOnly:
+	case r.ReadOnly:
 		return Refused, errors.New("kbtui is read-only")
-	case plan == nil || plan.node != x.Node:
-		return Refused, errors.New("the plan was not made for this node")
+	case plan == nil:
+		return Refused, errors.New("there is no plan")
+	case plan.confirm != "" && typed != plan.confirm:
+		return Refused, fmt.Errorf("%s is a control plane and a step is disruptive or irreversible, so its name must be given", plan.confirm)
 	}
-	progress("checking that nothing has changed since the preview")
-	now, err := x.admit(ctx, plan.rule, plan.fix)
+	var err error
+	if r.entry, err = decode(plan.entry); err != nil {
+		return Refused, err
+	}
+	if len(r.Steps) == 0 {
+		return Noted, errors.New("nothing was changed; the note is for you to pass on")
+	}
+	release, err := r.Journal.claim(r.ID)
 	if err != nil {
 		return Refused, err
 	}
-	if machine, err := now.Facts.Text(machineID); err != nil || machine != plan.machine {
-		return Refused, errors.New(x.Node + " is no longer the machine that the plan was made on")
-	}
-	for i, change := range plan.edits {
-		progress(change.step().Summary)
-		limited, cancel := context.WithTimeout(ctx, stepLimit)
-		untouched, err := change.apply(limited, now.Runner)
-		cancel()
-		switch {
-		case err != nil && untouched && i == 0:
+	defer release()
+	if recorded, err := r.Journal.read(r.ID); err == nil || plan.task != Apply {
+		if err != nil {
 			return Refused, err
-		case err != nil:
-			return Unknown, err
+		}
+		if text, err := recorded.encode(); err != nil || !bytes.Equal(text, plan.entry) {
+			return Refused, fmt.Errorf("the fix %s has been worked on since this preview, and is now %s", r.ID, recorded.State)
 		}
 	}
-	return x.verify(ctx, plan, progress)
+
+	r.say("checking that nothing has changed since the preview")
+	if err := r.reach(ctx); err != nil {
+		return Refused, err
+	}
+	if err := r.lock(ctx, stepLimit); err != nil {
+		return Refused, err
+	}
+	defer r.unlock(ctx)
+	if plan.task == Undo {
+		return r.undo(ctx)
+	}
+	return r.apply(ctx)
 }
 
-// verify waits for the fix's checks to come true, and stay so.
-func (x Executor) verify(ctx context.Context, plan *frozen, progress func(string)) (Outcome, error) {
-	deadline := time.Now().Add(plan.fix.Within)
-	var goodSince time.Time
-	said := ""
-	for {
-		refuted := false
-		now, err := x.Site.Examine(ctx, plan.rule)
-		if err == nil {
-			refuted, err = holds(now.Facts, plan.fix.Verify)
-		}
-		status := "the checks pass; making sure that they go on passing"
-		switch {
-		case ctx.Err() != nil:
-			return Unknown, errors.New("the change was made, and checking it was interrupted")
-		case err == nil && goodSince.IsZero():
-			goodSince = time.Now()
-		case err == nil && time.Since(goodSince) >= settling:
-			return Fixed, nil
-		case err != nil && time.Now().After(deadline) && refuted:
-			return StillFailing, err
-		case err != nil && time.Now().After(deadline):
-			return Unknown, err
-		case err != nil:
-			goodSince, status = time.Time{}, "waiting: "+logs.Clean(err.Error())
-		}
-		if status != said {
-			said = status
-			progress(status)
-		}
-		select {
-		case <-time.After(time.Second):
-		case <-ctx.Done():
-		}
+func where(node string) string { return cmp.Or(node, "the cluster") }
+
+// presentable cleans an error, which can quote whatever a node sent.
+func presentable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(shown(logs.Clean(strings.ReplaceAll(err.Error(), "\n", "; "))))
+}
+
+// pause reports whether the time passed before ctx ended.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }

@@ -2,49 +2,62 @@ package rules
 
 import (
 	"errors"
-	"regexp"
+	"fmt"
+	"maps"
+	"slices"
 	"time"
 )
 
-// Fix is a repair that a rule offers.
+// Fix is a repair that a rule offers. docs/fixes.md describes the format.
 type Fix struct {
 	ID    string `yaml:"id"`
 	Title string `yaml:"title"`
 	// Risk says what can go wrong, and Weakens what protection is given up.
 	Risk    string `yaml:"risk"`
 	Weakens string `yaml:"weakens"`
+	// Impact says how far the fix reaches here, in measured values.
+	Impact Template `yaml:"impact"`
+	// OnControlPlane runs the steps on a working control plane, and not on the node that has the fault.
+	OnControlPlane bool `yaml:"onControlPlane"`
+	// Let names values as they are before the fix. They join the subject.
+	Let map[string]string `yaml:"let"`
 	// Requires must hold before the fix, and Verify after it.
 	Requires []Check `yaml:"requires"`
 	Steps    []Step  `yaml:"steps"`
 	Verify   []Check `yaml:"verify"`
 	// Within is how long Verify may take to come true.
-	Within   time.Duration `yaml:"within"`
-	FollowUp Template      `yaml:"followUp"`
+	Within time.Duration `yaml:"within"`
+	// Unverifiable says why nothing here can show that the fault is cured.
+	Unverifiable string   `yaml:"unverifiable"`
+	FollowUp     Template `yaml:"followUp"`
 }
 
-// Step is one change.
-type Step struct {
-	Edit *Edit `yaml:"edit"`
+// Reversible reports whether undo takes back all that the fix does.
+func (f *Fix) Reversible() bool {
+	return !slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Effect() == Irreversible })
 }
 
-// Edit changes a file by replacing what an RE2 expression matches.
-type Edit struct {
-	Path    Template `yaml:"path"`
-	Replace string   `yaml:"replace"`
-	// With may name Replace's groups, as ${1}.
-	With string `yaml:"with"`
+// OnlyNotes reports whether the fix changes nothing.
+func (f *Fix) OnlyNotes() bool {
+	return !slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Note == nil })
 }
 
 func (f *Fix) validate() error {
-	if !idPattern.MatchString(f.ID) || f.Title == "" || f.Risk == "" || len(f.Steps) == 0 || len(f.Verify) == 0 || f.Within <= 0 {
-		return errors.New("a fix needs an id, a title, a risk, steps, verify and within")
+	switch {
+	case !idPattern.MatchString(f.ID) || f.Title == "" || f.Risk == "" || len(f.Steps) == 0:
+		return errors.New("a fix needs an id, a title, a risk and steps")
+	case len(f.Verify) == 0 && f.Unverifiable == "" && !f.OnlyNotes():
+		return errors.New("a fix needs verify, or unverifiable to say why it has none")
+	case len(f.Verify) > 0 && f.Within <= 0:
+		return errors.New("verify needs within, the time that it may take to come true")
+	case len(f.Verify) > 0 && !slices.ContainsFunc(f.Verify, func(c Check) bool { return !c.Veto }):
+		return errors.New("verify needs a check that is not a veto")
+	case slices.ContainsFunc(slices.Concat(f.Requires, f.Verify), func(c Check) bool { return c.Claim == "" || c.Holds == "" }):
+		return errors.New("a check needs claim and holds")
 	}
-	for _, step := range f.Steps {
-		if step.Edit == nil || step.Edit.Path == "" || step.Edit.Replace == "" {
-			return errors.New("a step needs an edit, with a path and what to replace")
-		}
-		if _, err := regexp.Compile(step.Edit.Replace); err != nil {
-			return err
+	for i, step := range f.Steps {
+		if err := step.validate(); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
 	return nil
@@ -52,13 +65,22 @@ func (f *Fix) validate() error {
 
 // expressions returns the fix's conditions, and the expressions whose values it uses.
 func (f *Fix) expressions() (conditions, values []string) {
-	for _, checks := range [][]Check{f.Requires, f.Verify} {
-		for _, check := range checks {
-			conditions = append(conditions, check.Holds)
+	for _, check := range slices.Concat(f.Requires, f.Verify) {
+		conditions = append(conditions, check.Holds)
+	}
+	values = slices.Sorted(maps.Values(f.Let))
+	templates := []Template{f.Impact, f.FollowUp}
+	for _, step := range f.Steps {
+		conditions, values = append(conditions, step.If), append(values, step.Each)
+		if step.Run != nil {
+			conditions = append(conditions, step.Run.UndoIf)
+		}
+		for _, kind := range step.kinds() {
+			templates = append(templates, kind.templates()...)
 		}
 	}
-	for _, step := range f.Steps {
-		values = append(values, step.Edit.Path.Expressions()...)
+	for _, template := range templates {
+		values = append(values, template.Expressions()...)
 	}
-	return conditions, append(values, f.FollowUp.Expressions()...)
+	return conditions, values
 }

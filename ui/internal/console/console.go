@@ -28,8 +28,10 @@ type Session interface {
 	Refresh()
 	// Plan freezes a fix for preview, or says why it is refused.
 	Plan(ctx context.Context, rule, fix, node string) (probes.Plan, error)
-	// Apply carries out a plan and verifies it, which can take minutes.
-	Apply(ctx context.Context, plan probes.Plan, progress func(line string)) probes.Result
+	// PlanRecorded does the same for finishing or undoing a fix in the journal.
+	PlanRecorded(ctx context.Context, task probes.Task, id string) (probes.Plan, error)
+	// Apply carries out plans one at a time and verifies them, which can take minutes. Each has a result.
+	Apply(ctx context.Context, plans []probes.Plan, progress func(line string)) []probes.Result
 }
 
 // Options says what the snapshot does not.

@@ -69,7 +69,20 @@ func (s *fakeSession) Plan(_ context.Context, rule, fix, node string) (probes.Pl
 	return p, s.planErr
 }
 
-func (s *fakeSession) Apply(ctx context.Context, p probes.Plan, progress func(string)) probes.Result {
+func (s *fakeSession) PlanRecorded(ctx context.Context, task probes.Task, id string) (probes.Plan, error) {
+	p, err := s.Plan(ctx, "recorded", id, "cp1")
+	p.ID, p.Task = id, task
+	return p, err
+}
+
+func (s *fakeSession) Apply(ctx context.Context, plans []probes.Plan, progress func(string)) (results []probes.Result) {
+	for _, p := range plans {
+		results = append(results, s.applyOne(ctx, p, progress))
+	}
+	return results
+}
+
+func (s *fakeSession) applyOne(ctx context.Context, p probes.Plan, progress func(string)) probes.Result {
 	s.mu.Lock()
 	s.applied = append(s.applied, p)
 	s.mu.Unlock()

@@ -90,7 +90,7 @@ func (v *fixView) apply(m *model) tea.Cmd {
 	// The choices that led here are spent: going back leads to the first screen.
 	m.applying, m.stack = v, []screen{m.stack[0], v}
 	return m.tasks.start(func(ctx context.Context) finish {
-		v.result = m.session.Apply(ctx, v.plan, v.progress.add)
+		v.result = m.session.Apply(ctx, []probes.Plan{v.plan}, v.progress.add)[0]
 		return func() {
 			v.phase, v.scroller = ended, scroller{}
 			m.applying, m.quitting, m.notice = nil, false, nil

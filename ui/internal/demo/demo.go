@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,8 @@ type Cluster struct {
 	Hosts []Host
 	// SSHConfig and Kubeconfig are files in a private folder that Close removes.
 	SSHConfig, Kubeconfig string
+	// Journal is a folder in the same place, for the record of fixes.
+	Journal string
 
 	world   *scenario.World
 	dir     string
@@ -47,7 +50,11 @@ type Cluster struct {
 
 // Start starts the named scenario, or for "" the default. It runs until ctx
 // ends or it is closed; the caller closes it in either case.
-func Start(ctx context.Context, name string) (*Cluster, error) {
+func Start(ctx context.Context, name string) (*Cluster, error) { return StartBroken(ctx, name, nil) }
+
+// StartBroken is Start for a test that brings its own fault. cause is called three simulated
+// minutes before the start, and may use the cluster's nodes and objects but not its clients' files.
+func StartBroken(ctx context.Context, name string, cause func(*Cluster)) (*Cluster, error) {
 	all := scenario.All()
 	i := slices.IndexFunc(all, func(s scenario.Scenario) bool { return name == "" || s.Name == name })
 	if i < 0 {
@@ -61,7 +68,12 @@ func Start(ctx context.Context, name string) (*Cluster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the demo needs a temporary folder: %w", err)
 	}
-	c := &Cluster{world: all[i].Build(), dir: dir}
+	c := &Cluster{dir: dir, Journal: filepath.Join(dir, "journal")}
+	c.world = all[i].Build(func(w *scenario.World) {
+		if c.world = w; cause != nil {
+			cause(c)
+		}
+	})
 	ctx, c.stop = context.WithCancel(ctx)
 	if err = c.serveSSH(ctx); err == nil {
 		err = c.serveProxy(ctx)

@@ -5,17 +5,21 @@ import (
 	"path"
 
 	"github.com/kbtui/kbtui/ui/internal/demo/machine"
+	"github.com/kbtui/kbtui/ui/internal/demo/scenario"
 )
 
 // Node lets a test look at a simulated machine and disturb it, behind kbtui's back.
-type Node struct{ machine *machine.Machine }
+type Node struct {
+	machine *machine.Machine
+	world   *scenario.World
+}
 
 // Node returns one of the Hosts, or "gateway", whose files set the site's load
 // balancer, DNS and firewall. It returns nil for any other name.
 func (c *Cluster) Node(name string) *Node {
 	for _, host := range c.world.Hosts() {
 		if host.Name == name {
-			return &Node{host.Machine}
+			return &Node{host.Machine, c.world}
 		}
 	}
 	return nil

@@ -195,6 +195,7 @@ func TestKubeVipDeadlockReturnsUntilInitIsFinished(t *testing.T) {
 	t.Parallel()
 	const admin, super = " path: /etc/kubernetes/admin.conf", " path: /etc/kubernetes/super-admin.conf"
 	s := start(t, "kube-vip")
+	s.Node("cp1").Kill("kubeadm") // or it would end the deadlock for good
 	down := func() bool { return !s.endpointUp() }
 
 	s.edit("cp1", manifest, admin, super)

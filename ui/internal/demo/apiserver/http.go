@@ -18,7 +18,7 @@ import (
 )
 
 // resourcePath captures group, version, namespace, resource, name and subresource.
-var resourcePath = regexp.MustCompile(`^/(?:api|apis/([^/]+))/([^/]+)/(?:namespaces/([^/]+)/)?([^/]+)(?:/([^/]+)(?:/(log))?)?$`)
+var resourcePath = regexp.MustCompile(`^/(?:api|apis/([^/]+))/([^/]+)/(?:namespaces/([^/]+)/)?([^/]+)(?:/([^/]+)(?:/(log|approval))?)?$`)
 
 var errNoResource = apierrors.NewGenericServerResponse(http.StatusNotFound, "", schema.GroupResource{}, "", "", 0, false)
 
@@ -102,7 +102,7 @@ func (s *Server) parse(r *http.Request) (request, bool) {
 	}
 	req := request{
 		Request: r, resource: schema.GroupVersionResource{Group: parts[1], Version: parts[2], Resource: parts[4]},
-		namespace: parts[3], name: parts[5], log: parts[6] != "",
+		namespace: parts[3], name: parts[5], log: parts[6] == "log",
 		verb: map[string]string{"GET": "get", "POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}[r.Method],
 	}
 	if req.verb == "get" && req.name == "" {

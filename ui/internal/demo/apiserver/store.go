@@ -220,3 +220,13 @@ func Items(object *Object, path string) (items []*Object) {
 	}
 	return items
 }
+
+// All returns every object.
+func (s *Server) All() (objects []*Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, ofKind := range s.objects {
+		objects = slices.AppendSeq(objects, maps.Values(ofKind))
+	}
+	return objects
+}

@@ -3,6 +3,7 @@
 package machine
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -94,6 +95,19 @@ func (m *Machine) Install(name string, program shell.Program) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.programs[name] = program
+}
+
+// Wrap adds a program that gets its arguments unparsed. Where it fails with
+// errors.ErrUnsupported, the one that had its name runs instead.
+func (m *Machine) Wrap(name string, run func(*shell.Call) error) {
+	earlier, had := m.program(name)
+	m.Install(name, shell.Program{Raw: true, Run: func(c *shell.Call) error {
+		err := run(c)
+		if had && errors.Is(err, errors.ErrUnsupported) {
+			return c.HandTo(earlier)
+		}
+		return err
+	}})
 }
 
 func (m *Machine) program(name string) (shell.Program, bool) {

@@ -109,6 +109,14 @@ func (m *Machine) execute(ctx context.Context, command string, channel ssh.Chann
 	_, _ = channel.SendRequest("exit-status", false, ssh.Marshal(struct{ Status uint32 }{uint32(status)}))
 }
 
+// Run runs a script as root, and returns its output and exit status.
+func (m *Machine) Run(ctx context.Context, script string) (output string, status int) {
+	var text strings.Builder
+	out := &serialWriter{to: &text}
+	status = shell.Shell{FS: m.FS, Root: true, Programs: m.program}.Run(ctx, io.NopCloser(strings.NewReader(script+"\n")), out, out)
+	return text.String(), status
+}
+
 // serialWriter lets a shell's jobs share a channel, which takes one write at a time.
 type serialWriter struct {
 	mu sync.Mutex

@@ -136,7 +136,7 @@ func (m *Machine) systemctl(c *shell.Call) error {
 	for _, name := range names {
 		name = strings.TrimSuffix(name, ".service")
 		known := m.withUnit(name, func(u *Unit) {
-			if verb != "start" {
+			if verb != "start" || u.sub == "auto-restart" {
 				m.stop(name, u)
 			}
 			if verb != "stop" {

@@ -30,6 +30,7 @@ var (
 	errNotDir     = errno{"Not a directory", errors.Join(fs.ErrNotExist, syscall.ENOTDIR)} // globbing looks for the latter
 	errIsDir      = errno{"Is a directory", fs.ErrInvalid}
 	errNotEmpty   = errno{"Directory not empty", fs.ErrInvalid}
+	errNoSpace    = errno{"No space left on device", fs.ErrInvalid}
 	errLoop       = errno{"Too many levels of symbolic links", fs.ErrInvalid}
 )
 
@@ -55,6 +56,8 @@ type disk struct {
 	mu     sync.Mutex
 	root   *inode
 	inodes int
+	// full is the folder below which no file can grow, or "".
+	full string
 }
 
 type inode struct {
@@ -208,6 +211,25 @@ func (f FS) Resolve(name string) (resolved string, err error) {
 	return resolved, err
 }
 
+// Readlink returns a link's target as it is written.
+func (f FS) Readlink(name string) (target string, err error) {
+	err = f.existing("readlink", name, false, 0, func(e entry) error {
+		if e.mode&fs.ModeSymlink == 0 {
+			return fs.ErrInvalid
+		}
+		target = string(e.data)
+		return nil
+	})
+	return target, err
+}
+
+// Fill leaves no room for any file below dir to grow. With "" there is room again.
+func (f FS) Fill(dir string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.full = dir
+}
+
 // ReadFile returns a file's content, which the caller must not modify.
 func (f FS) ReadFile(name string) (data []byte, err error) {
 	err = f.existing("open", name, true, Read, func(e entry) error {
@@ -260,7 +282,11 @@ func (f FS) write(name string, perm fs.FileMode, change func(*inode)) error {
 		case n.mode&fs.ModeDevice != 0:
 			return nil // the only device is /dev/null
 		}
-		change(n)
+		grown := *n
+		if change(&grown); f.full != "" && strings.HasPrefix(e.path, f.full+"/") && len(grown.data) > len(n.data) {
+			return errNoSpace
+		}
+		n.data = grown.data
 		n.modified = f.now()
 		return nil
 	})

@@ -1,5 +1,7 @@
 package scenario
 
+import "time"
+
 // Scenario is a story that ends at the present moment.
 type Scenario struct {
 	Name, About string
@@ -10,7 +12,7 @@ type Scenario struct {
 // All returns the scenarios, the default first.
 func All() []Scenario {
 	return []Scenario{
-		{"kube-vip", "kubeadm init timed out: kube-vip is refused its lease, so nothing holds the VIP", kubeVipDeadlock},
+		{"kube-vip", "kubeadm init waits for a VIP: kube-vip is refused its lease, so nothing holds it", kubeVipDeadlock},
 		{"healthy", "three Ready control planes behind kube-vip", healthy},
 		{"api-ca-mismatch", "the load balancer's pool includes another cluster's API server", foreignServerInPool},
 		{"lb-terminates-tls", "the load balancer ends TLS with a certificate of its own", balancerTerminatesTLS},
@@ -32,10 +34,16 @@ func All() []Scenario {
 	}
 }
 
+// disturbedFor is long enough for a fault to outlast every rule's grace.
+const disturbedFor = 3 * time.Minute
+
 // Build returns the scenario's world, with its history behind it.
-func (s Scenario) Build() *World {
+// disturb is called some minutes before that ends.
+func (s Scenario) Build(disturb func(*World)) *World {
 	w := newWorld()
 	s.setUp(w)
+	w.until(disturbedFor)
+	disturb(w)
 	w.until(0)
 	return w
 }

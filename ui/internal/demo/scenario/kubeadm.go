@@ -28,29 +28,47 @@ func healthy(w *World) {
 // buildCluster takes three control planes through kubeadm init and join. It is the base of most scenarios.
 func (w *World) buildCluster() {
 	first := w.addControlPlanes()
-	useKubeVip := func(n *node, kubeconfig string) {
-		if w.endpoint == vipEndpoint {
-			n.play("kube-vip/manifest", kubeconfig)
-		}
-	}
 	w.wait(30 * time.Second)
-	useKubeVip(first, superAdminConf)
+	first.useKubeVip(superAdminConf)
 	first.beginInit()
 	w.wait(15 * time.Second)
 	first.finishInit()
 	first.kubeadmDone("kubeadm/init-done")
-	useKubeVip(first, adminConf)
+	first.useKubeVip(adminConf)
 	w.wait(15 * time.Second)
+	t := w.installNetwork(first)
+	for _, name := range joiners {
+		w.node(name).joinControlPlane(t)
+		w.wait(20 * time.Second)
+	}
+	w.finishJoins(first)
+}
+
+// joiners are the control planes after the first.
+var joiners = []string{"cp2", "cp3"}
+
+func (n *node) useKubeVip(kubeconfig string) {
+	if n.world.endpoint == vipEndpoint {
+		n.play("kube-vip/manifest", kubeconfig)
+	}
+}
+
+// installNetwork applies the network add-on, and returns a token to join with.
+func (w *World) installNetwork(first *node) token {
 	w.installed = true
 	first.play(w.cni+"/install", nil)
+	return w.newToken(kubeadmGroup)
+}
 
-	t := w.newToken(kubeadmGroup)
-	for _, n := range []*node{w.node("cp2"), w.node("cp3")} {
-		n.writeControlPlane()
-		useKubeVip(n, adminConf)
-		n.join(bootstrapConf, w.endpoint, t)
-		w.wait(20 * time.Second)
-		n.Remove(bootstrapConf)
+func (n *node) joinControlPlane(t token) {
+	n.writeControlPlane()
+	n.useKubeVip(adminConf)
+	n.join(bootstrapConf, n.world.endpoint, t)
+}
+
+func (w *World) finishJoins(first *node) {
+	for _, name := range joiners {
+		w.node(name).Remove(bootstrapConf)
 	}
 	first.play("cluster/endpoints", []string{"192.168.1.11", "192.168.1.12", "192.168.1.13"})
 }
@@ -165,12 +183,17 @@ func (n *node) regenerateKubeletConf() (string, error) {
 	return fmt.Sprintf("[kubeconfig] Using existing kubeconfig file: %q", kubeletConf), nil
 }
 
-func (n *node) resumeInit() (string, error) {
+// reachEndpoint logs in at the control plane endpoint, as kubeadm init does.
+func (n *node) reachEndpoint() error {
 	c, err := n.loadClient(superAdminConf)
 	if err == nil {
 		_, err = n.login(c)
 	}
-	if err != nil {
+	return err
+}
+
+func (n *node) resumeInit() (string, error) {
+	if err := n.reachEndpoint(); err != nil {
 		return "", fmt.Errorf("could not bootstrap the admin user in file admin.conf: %w", err)
 	}
 	n.finishInit()

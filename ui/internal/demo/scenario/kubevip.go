@@ -14,13 +14,44 @@ const vipEndpoint = "192.168.1.50:6443"
 // has no rights until kubeadm binds it, which it does through the VIP.
 func kubeVipDeadlock(w *World) {
 	w.version, w.endpoint = "v1.29.15", vipEndpoint
-	w.until(9 * time.Minute)
+	w.until(6 * time.Minute)
 	first := w.addControlPlanes()
 	w.wait(time.Minute)
 	first.play("kube-vip/manifest", adminConf)
 	first.beginInit()
-	w.wait(4 * time.Minute)
-	first.kubeadmDone("kubeadm/init-timeout")
+	w.provisionAfterInit(first)
+}
+
+const (
+	// initPatience is the scenario's timeoutForControlPlane, which is 4m by default.
+	initPatience = time.Hour
+	// provisionPace is the time between two tasks of the provisioning.
+	provisionPace = 2 * time.Second
+)
+
+// provisionAfterInit carries on as a playbook would, once kubeadm init reaches its endpoint:
+// init ends, the network add-on is applied, and the other control planes join.
+func (w *World) provisionAfterInit(first *node) {
+	began := w.now()
+	var t token
+	tasks := []func(){
+		func() { first.finishInit(); first.kubeadmDone("kubeadm/init-done") },
+		func() { t = w.installNetwork(first) },
+		func() { w.node("cp2").joinControlPlane(t) },
+		func() { w.node("cp3").joinControlPlane(t) },
+		func() { w.finishJoins(first) },
+	}
+	all := len(tasks)
+	w.controllers = append(w.controllers, func() {
+		switch waiting := len(tasks) == all; {
+		case len(tasks) == 0 || waiting && !first.FS.Exists(fmt.Sprint("/proc/", first.kubeadmPID)):
+		case waiting && w.now().Sub(began) > initPatience:
+			first.kubeadmDone("kubeadm/init-timeout")
+		case first.due("provision", provisionPace) && first.reachEndpoint() == nil:
+			tasks[0]()
+			tasks = tasks[1:]
+		}
+	})
 }
 
 // kubeVip is the state of a kube-vip process.

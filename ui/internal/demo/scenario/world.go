@@ -52,8 +52,10 @@ type World struct {
 	vipHolder *node
 	// controllers are what a scenario runs on every tick.
 	controllers []func()
-	links       map[*link]bool
-	turns       map[path]int
+	// daemons are what a test runs on a machine, once its units have restarted and before its kubelet acts.
+	daemons map[*machine.Machine][]func()
+	links   map[*link]bool
+	turns   map[path]int
 }
 
 // Host is a machine of the world.
@@ -66,7 +68,7 @@ type Host struct {
 func newWorld() *World {
 	w := &World{
 		started: time.Now(), version: "v1.30.14", endpoint: balancerEndpoint, cni: "flannel",
-		links: map[*link]bool{}, turns: map[path]int{},
+		links: map[*link]bool{}, turns: map[path]int{}, daemons: map[*machine.Machine][]func(){},
 	}
 	w.behind.Store(int64(history))
 	w.scenes = loadScenes(w)
@@ -120,12 +122,28 @@ func (w *World) tick() {
 	for _, n := range w.nodes {
 		if n.role != "" {
 			n.Tick()
+			for _, daemon := range w.daemons[n.Machine] {
+				daemon()
+			}
 			n.runKubelet()
 			n.runKubeVip()
 		}
 	}
 	w.cutDeadLinks()
 }
+
+// Every has a machine of the cluster run daemon on each tick.
+func (w *World) Every(m *machine.Machine, daemon func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.daemons[m] = append(w.daemons[m], daemon)
+}
+
+// Now is the world's time, which during its history is in the past.
+func (w *World) Now() time.Time { return w.now() }
+
+// CA is the cluster's certificate authority.
+func (w *World) CA() pki.Pair { return w.ca }
 
 // Hosts returns every machine.
 func (w *World) Hosts() (hosts []Host) {

@@ -112,15 +112,18 @@ func mv(c *Call) error { return c.transfer(c.fs.Rename) }
 
 func cp(c *Call) error {
 	return c.transfer(func(from, to string) error {
-		info, err := c.fs.Stat(from, true)
+		info, err := c.fs.Stat(from, !c.Has("a"))
 		if err != nil {
 			return err
+		}
+		if target, err := c.fs.Readlink(from); err == nil && c.Has("a") {
+			return c.fs.Symlink(target, to)
 		}
 		data, err := c.fs.ReadFile(from)
 		if err != nil {
 			return err
 		}
-		if err := c.fs.WriteFile(to, data, c.masked(info.Mode().Perm())); err != nil || !c.Has("p") {
+		if err := c.fs.WriteFile(to, data, c.masked(info.Mode().Perm())); err != nil || !c.Has("p") && !c.Has("a") {
 			return err
 		}
 		return errors.Join(c.fs.Chmod(to, info.Mode()), c.fs.Chtime(to, info.ModTime()))
@@ -139,14 +142,25 @@ func chmod(c *Call) error {
 }
 
 func readlink(c *Call) error {
-	if !c.Has("f") || len(c.Args) != 1 {
+	if len(c.Args) != 1 {
 		return c.Unsupported()
 	}
-	resolved, err := c.fs.Resolve(c.path(c.Args[0]))
+	read := c.fs.Readlink
+	if c.Has("f") {
+		read = c.fs.Resolve
+	}
+	target, err := read(c.path(c.Args[0]))
 	if err != nil {
 		return Exit(1)
 	}
-	return c.Println(resolved)
+	return c.Println(target)
+}
+
+func ln(c *Call) error {
+	if !c.Has("s") || len(c.Args) != 2 {
+		return c.Unsupported()
+	}
+	return c.fs.Symlink(c.Args[0], c.path(c.Args[1]))
 }
 
 func dirname(c *Call) error {

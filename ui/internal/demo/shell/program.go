@@ -29,6 +29,8 @@ type Program struct {
 	Flags string
 	// Run's error is printed and gives status 1, unless it comes from [Exit].
 	Run func(*Call) error
+	// Raw hands Run every argument as an operand, options too.
+	Raw bool
 	// wrapper ends the options at the first operand, which is another command.
 	wrapper bool
 }
@@ -37,7 +39,7 @@ type Program struct {
 var utilities = map[string]Program{
 	"cat":       {Run: cat},
 	"chmod":     {Run: chmod},
-	"cp":        {Flags: "p f", Run: cp},
+	"cp":        {Flags: "a p f", Run: cp},
 	"dirname":   {Run: dirname},
 	"grep":      {Flags: "E F a c h i o q s v x", Run: grep},
 	"head":      {Flags: "c= n=", Run: head},
@@ -45,6 +47,7 @@ var utilities = map[string]Program{
 	"ls":        {Run: ls},
 	"mkdir":     {Flags: "p", Run: mkdir},
 	"mv":        {Flags: "f", Run: mv},
+	"ln":        {Flags: "s", Run: ln},
 	"readlink":  {Flags: "f", Run: readlink},
 	"rm":        {Flags: "f r", Run: rm},
 	"rmdir":     {Run: rmdir},
@@ -134,9 +137,20 @@ func (c *Call) parse(program Program, args []string) error {
 			c.flags.BoolP(name, short, false, "")
 		}
 	}
+	if program.Raw {
+		args = append([]string{"--"}, args...)
+	}
 	err := c.flags.Parse(args)
 	c.Args = c.flags.Args()
 	return err
+}
+
+// HandTo has another program serve the call of one that is Raw.
+func (c *Call) HandTo(program Program) error {
+	if err := c.parse(program, c.Args); err != nil {
+		return err
+	}
+	return program.Run(c)
 }
 
 // Done is closed when the program is killed or its shell ends.

@@ -1,0 +1,167 @@
+package fix
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
+
+// State is how far a fix has got.
+type State string
+
+// The states of a fix in the journal.
+const (
+	Applying State = "applying"
+	Applied  State = "applied"
+	Undoing  State = "undoing"
+	Reverted State = "undone"
+	// Dismissed means that the operator has dealt with the fix by hand.
+	Dismissed State = "dismissed"
+)
+
+// Record is what the journal says of a fix.
+type Record struct {
+	ID    string    `json:"id"`
+	Began time.Time `json:"began"`
+	Rule  string    `json:"rule"`
+	Fix   string    `json:"fix"`
+	Title string    `json:"title"`
+	// Node had the fault, and Target is where the steps ran.
+	Node   string `json:"node"`
+	Target string `json:"target"`
+	// Machine and Cluster identify what was changed. Each is empty if the fix left it alone.
+	Machine  string  `json:"machine,omitempty"`
+	Cluster  string  `json:"cluster,omitempty"`
+	State    State   `json:"state"`
+	Outcome  Outcome `json:"outcome,omitempty"`
+	FollowUp string  `json:"follow_up,omitempty"`
+	// Running is true while some kbtui is at work on the fix.
+	Running bool `json:"-"`
+}
+
+// HalfDone reports whether the fix, or its undo, was begun and then abandoned.
+func (r Record) HalfDone() bool { return (r.State == Applying || r.State == Undoing) && !r.Running }
+
+// InForce reports whether some of the fix's changes may still be in place.
+func (r Record) InForce() bool { return r.State != Reverted && r.State != Dismissed }
+
+// entry is a fix with every value filled in. It is the journal's format, so a field's name and meaning are kept for good.
+type entry struct {
+	Version int `json:"version"`
+	Record
+	ControlPlane bool              `json:"control_plane,omitempty"`
+	Risk         string            `json:"risk"`
+	Weakens      string            `json:"weakens,omitempty"`
+	Subject      map[string]string `json:"subject,omitempty"`
+	Steps        []*step           `json:"steps"`
+	Verify       []check           `json:"verify,omitempty"`
+	Within       time.Duration     `json:"within_ns,omitempty"`
+	Unverifiable string            `json:"unverifiable,omitempty"`
+}
+
+type check struct {
+	Claim string `json:"claim"`
+	Holds string `json:"holds"`
+	Veto  bool   `json:"veto,omitempty"`
+}
+
+func checksOf(given []rules.Check) (checks []check) {
+	for _, c := range given {
+		checks = append(checks, check{c.Claim, c.Holds, c.Veto})
+	}
+	return checks
+}
+
+// progress is how far one step has got. A step that has not begun has none.
+type progress string
+
+const (
+	begun progress = "begun"
+	done  progress = "done"
+	// needless marks a change that someone else had made, and that is therefore not ours to undo.
+	needless progress = "needless"
+	// restored marks a step that is taken back but for its last command, and reverted one that wholly is.
+	restored progress = "restored"
+	reverted progress = "undone"
+)
+
+// step holds exactly one change.
+type step struct {
+	Summary    string       `json:"summary"`
+	Effect     rules.Effect `json:"effect"`
+	Disruptive bool         `json:"disruptive,omitempty"`
+	Progress   progress     `json:"progress,omitempty"`
+
+	File    *fileChange   `json:"file,omitempty"`
+	Saved   *savedFiles   `json:"saved,omitempty"`
+	Command *command      `json:"command,omitempty"`
+	Object  *objectChange `json:"object,omitempty"`
+}
+
+// change is what a step does. Both apply and revert are harmless to repeat.
+type change interface {
+	// inspect reports whether the change is in place. It fails if things are neither as before it nor as after it.
+	inspect(ctx context.Context, at place) (made bool, err error)
+	// preview shows what apply, or else revert, would do now.
+	preview(ctx context.Context, at place, undo bool) (string, error)
+	apply(ctx context.Context, at place) error
+	revert(ctx context.Context, at place) error
+	// undoing says in words what revert does.
+	undoing(at place) string
+}
+
+// change returns nil for a step of a kind that this release does not know.
+func (s *step) change() change {
+	switch {
+	case s.File != nil:
+		return s.File
+	case s.Saved != nil:
+		return s.Saved
+	case s.Command != nil:
+		return s.Command
+	case s.Object != nil:
+		return s.Object
+	}
+	return nil
+}
+
+func (s *step) pending() bool { return s.Progress == "" || s.Progress == begun }
+
+// inForce reports whether the step may have changed something that has not been put back.
+func (s *step) inForce() bool { return s.Progress == begun || s.Progress == done }
+
+func (e *entry) changesNode() bool {
+	return slices.ContainsFunc(e.Steps, func(s *step) bool { return s.Object == nil })
+}
+
+func (e *entry) changesCluster() bool {
+	return slices.ContainsFunc(e.Steps, func(s *step) bool { return s.Object != nil })
+}
+
+// place is what one step works with.
+type place struct {
+	Access
+	id       string
+	index    int
+	progress progress
+	readOnly bool
+	// say takes a line of output, and reveal output that is secret.
+	say, reveal func(string)
+}
+
+// backupRoot is outside /etc/kubernetes/manifests, where the kubelet would run a backup as a second pod.
+const backupRoot = "/var/lib/kbtui/backups"
+
+func (p place) backups() string { return path.Join(backupRoot, p.id) }
+
+// untouchedError is the failure of a step that is known to have changed nothing.
+type untouchedError struct{ error }
+
+func (e untouchedError) Unwrap() error { return e.error }
+
+func digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }

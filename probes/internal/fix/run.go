@@ -1,0 +1,317 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/remote"
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
+
+// run is the work on one entry.
+type run struct {
+	Executor
+	*entry
+	// now is the target as it was last examined.
+	now      Examination
+	progress func(line string)
+	secrets  []string
+}
+
+func (r *run) say(text string) {
+	for line := range strings.SplitSeq(shown(text), "\n") {
+		r.progress(line)
+	}
+}
+
+func (r *run) reveal(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		r.secrets = append(r.secrets, logs.Clean(line))
+	}
+}
+
+func (r *run) place(i int) place {
+	at := place{Access: r.now.Access, id: r.ID, index: i, readOnly: r.ReadOnly, say: r.say, reveal: r.reveal}
+	if i < len(r.Steps) {
+		at.progress = r.Steps[i].Progress
+	}
+	return at
+}
+
+// identity names the machine and the cluster, as far as the steps change them.
+func (r *run) identity() (machine, cluster string, err error) {
+	if r.changesNode() {
+		if r.now.Unusable != nil {
+			return "", "", r.now.Unusable
+		}
+		if machine, err = r.now.Facts.Text(machineID); err != nil {
+			return "", "", fmt.Errorf("cannot tell which machine %s is: %w", r.Target, err)
+		}
+	}
+	if r.changesCluster() {
+		if r.now.API == nil {
+			return "", "", errNoAPI
+		}
+		if cluster, err = r.now.Facts.Text(clusterID); err != nil {
+			return "", "", fmt.Errorf("cannot tell which cluster this is: %w", err)
+		}
+	}
+	return machine, cluster, nil
+}
+
+// reach examines the target, and makes sure that it is what the fix was planned on.
+func (r *run) reach(ctx context.Context) (err error) {
+	target := r.Target
+	if !r.changesNode() {
+		target = "" // the node may be gone, and its objects can be put back all the same
+	}
+	if r.now, err = r.Site.Examine(ctx, target, nil); err != nil {
+		return err
+	}
+	switch machine, cluster, err := r.identity(); {
+	case err != nil:
+		return err
+	case machine != r.Machine:
+		return fmt.Errorf("%s is no longer the machine that the fix was planned on: that was %q, and this is %q", r.Target, r.Machine, machine)
+	case cluster != r.Cluster:
+		return errors.New("this is not the cluster that the fix was planned on")
+	}
+	return nil
+}
+
+// freeze previews what is left to do for a task.
+func (r *run) freeze(ctx context.Context, task Task) (Plan, error) {
+	plan := Plan{ID: r.ID, Task: task, Rule: r.Rule, Fix: r.Fix, Title: r.Title, Node: r.Node, Target: r.Target}
+	var err error
+	if task == Undo {
+		plan.Risk, plan.Verify = "The fault may come back.", []string{"what the fix changed is as it was before, as far as its steps can be undone"}
+		plan.Steps, err = r.previewUndo(ctx)
+	} else {
+		plan.Risk, plan.Weakens, plan.Unverifiable, plan.FollowUp = r.Risk, r.Weakens, r.Unverifiable, r.FollowUp
+		for _, c := range r.Verify {
+			plan.Verify = append(plan.Verify, c.Claim)
+		}
+		plan.Steps, err = r.previewApply(ctx)
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	if r.ControlPlane && slices.ContainsFunc(plan.Steps, func(s Step) bool { return s.Disruptive || s.Effect == rules.Irreversible }) {
+		plan.Confirm = r.Target
+	}
+	plan.frozen = &frozen{task: task, confirm: plan.Confirm, controlPlane: r.ControlPlane}
+	plan.frozen.entry, err = r.encode()
+	return plan, err
+}
+
+func (r *run) previewApply(ctx context.Context) (steps []Step, err error) {
+	for i, s := range r.Steps {
+		if !s.pending() {
+			continue
+		}
+		at, change := r.place(i), s.change()
+		if _, err := change.inspect(ctx, at); err != nil {
+			return nil, err
+		}
+		preview, err := change.preview(ctx, at, false)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, Step{Summary: s.Summary, Preview: preview, Undo: change.undoing(at), Effect: s.Effect, Disruptive: s.Disruptive})
+	}
+	return steps, nil
+}
+
+func (r *run) previewUndo(ctx context.Context) (steps []Step, err error) {
+	for i, s := range slices.Backward(r.Steps) {
+		at, change := r.place(i), s.change()
+		switch {
+		case !s.inForce():
+		case s.Effect == rules.Irreversible:
+			steps = append(steps, Step{Summary: "cannot be taken back: " + s.Summary, Effect: rules.Reversible})
+		case s.Command == nil || len(s.Command.Undo) > 0 && r.wantsUndo(s):
+			if _, err := change.inspect(ctx, at); err != nil {
+				return nil, err
+			}
+			preview, err := change.preview(ctx, at, true)
+			if err != nil {
+				return nil, err
+			}
+			steps = append(steps, Step{Summary: "take back: " + s.Summary, Preview: preview, Effect: s.Effect, Disruptive: s.Disruptive})
+		}
+	}
+	for _, s := range r.Steps {
+		if (s.inForce() || s.Progress == restored) && r.hasAfterUndo(s) {
+			line := remote.Command(s.Command.AfterUndo...)
+			steps = append(steps, Step{Summary: "run " + line, Preview: line, Effect: s.Effect, Disruptive: s.Disruptive})
+		}
+	}
+	return steps, nil
+}
+
+// wantsUndo asks a command's condition. Only a sure no leaves its undo out.
+func (r *run) wantsUndo(s *step) bool {
+	if s.Command == nil || s.Command.UndoIf == "" {
+		return true
+	}
+	wanted, err := r.now.Facts.About(r.Subject).Bool(s.Command.UndoIf)
+	return wanted || err != nil
+}
+
+func (r *run) hasAfterUndo(s *step) bool {
+	return s.Command != nil && len(s.Command.AfterUndo) > 0 && r.wantsUndo(s)
+}
+
+// attempt does one piece of work under the lock and a time limit, once the journal knows of it.
+func (r *run) attempt(ctx context.Context, s *step, summary string, work func(context.Context) error) error {
+	if err := r.Journal.write(r.entry); err != nil {
+		return untouchedError{err}
+	}
+	r.say(summary)
+	limit := stepLimit
+	if s.Command != nil {
+		limit = cmp.Or(s.Command.Timeout, limit)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it took over %s, and may still be running", limit))
+	defer cancel()
+	if err := r.lock(ctx, limit); err != nil {
+		return untouchedError{err}
+	}
+	return work(ctx)
+}
+
+// preflight inspects the steps that are left, and reports whether any step has been made.
+func (r *run) preflight(ctx context.Context) (started bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, stepLimit)
+	defer cancel()
+	for i, s := range r.Steps {
+		if !s.pending() {
+			started = true
+			continue
+		}
+		made, err := s.change().inspect(ctx, r.place(i))
+		switch {
+		case err != nil:
+			return false, err
+		case made && s.Progress == "":
+			s.Progress = needless
+		case made, s.Progress == begun && s.File == nil && s.Object == nil && i+1 < len(r.Steps):
+			// Files half moved, or a command that failed half way, may hide the fault that the later steps cure.
+			started = true
+		}
+	}
+	return started, nil
+}
+
+func (r *run) apply(ctx context.Context) (Outcome, error) {
+	fresh := r.State == ""
+	started, err := r.preflight(ctx)
+	if err != nil {
+		return Refused, err
+	}
+	// Once a step has been made, the fix itself may be why the fault no longer shows.
+	if !started {
+		if err := r.readmit(ctx); err != nil {
+			return r.unlessCured(ctx, err)
+		}
+	}
+	r.State = Applying
+	for i, s := range r.Steps {
+		if !s.pending() {
+			continue
+		}
+		at := r.place(i)
+		s.Progress = begun
+		err := r.attempt(ctx, s, s.Summary, func(ctx context.Context) error { return s.change().apply(ctx, at) })
+		if err != nil && fresh && errors.As(err, &untouchedError{}) {
+			_ = os.Remove(r.Journal.file(r.ID, ".json")) // if it stays, it shows as half done, and undoing it changes nothing
+			return Refused, err
+		}
+		if err != nil {
+			return r.halt(fmt.Errorf("stopped at step %d of %d: %w", i+1, len(r.Steps), err))
+		}
+		s.Progress, fresh = done, false
+	}
+	if !slices.ContainsFunc(r.Steps, (*step).inForce) {
+		return r.verify(ctx) // someone else has made every change, so there is nothing to record
+	}
+	if err := r.Journal.write(r.entry); err != nil {
+		return r.halt(err)
+	}
+	outcome, reason := r.verify(ctx)
+	r.State, r.Outcome = Applied, outcome
+	return outcome, errors.Join(reason, r.Journal.write(r.entry))
+}
+
+func (r *run) readmit(ctx context.Context) error {
+	rule, fix, err := r.find(r.Rule, r.Fix)
+	if err != nil {
+		return err
+	}
+	_, err = r.admit(ctx, rule, fix, r.Node)
+	return err
+}
+
+// unlessCured refuses a fix, but calls it done if its fault has gone and its checks pass, as when the fix of another node cured this one.
+func (r *run) unlessCured(ctx context.Context, refusal error) (Outcome, error) {
+	if r.State == "" && r.Unverifiable == "" && errors.As(refusal, &unconfirmedError{}) {
+		if _, err := r.await(ctx, r.Node, r.Verify, 0); err == nil {
+			return Fixed, errors.New("the fault had gone and the checks pass, so nothing was changed")
+		}
+	}
+	return Refused, refusal
+}
+
+// halt leaves the entry half done, for the operator to finish or undo.
+func (r *run) halt(err error) (Outcome, error) {
+	r.Outcome = Unknown
+	return Unknown, errors.Join(err, r.Journal.write(r.entry))
+}
+
+func (r *run) undo(ctx context.Context) (Outcome, error) {
+	limited, cancel := context.WithTimeout(ctx, stepLimit)
+	defer cancel()
+	if _, err := r.previewUndo(limited); err != nil {
+		return Refused, err
+	}
+	r.State = Undoing
+	for i, s := range slices.Backward(r.Steps) {
+		if !s.inForce() {
+			continue
+		}
+		if s.Effect != rules.Irreversible && (s.Command == nil || len(s.Command.Undo) > 0) && r.wantsUndo(s) {
+			if err := r.attempt(ctx, s, "take back: "+s.Summary, func(ctx context.Context) error { return s.change().revert(ctx, r.place(i)) }); err != nil {
+				return r.halt(err)
+			}
+		}
+		s.Progress = restored
+	}
+	var lasting []string
+	for i, s := range r.Steps {
+		if s.Progress != restored {
+			continue
+		}
+		if r.hasAfterUndo(s) {
+			words := s.Command.AfterUndo
+			work := func(ctx context.Context) error { return r.place(i).runOnce(ctx, "after-undo", words, false) }
+			if err := r.attempt(ctx, s, "run "+remote.Command(words...), work); err != nil {
+				return r.halt(err)
+			}
+		}
+		if s.Progress = reverted; s.Effect == rules.Irreversible {
+			lasting = append(lasting, s.Summary)
+		}
+	}
+	r.State, r.Outcome = Reverted, Undone
+	err := r.Journal.write(r.entry)
+	if len(lasting) > 0 {
+		err = errors.Join(errors.New("all is as it was, but for what cannot be taken back: "+strings.Join(lasting, "; ")), err)
+	}
+	return Undone, err
+}

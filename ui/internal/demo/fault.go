@@ -1,0 +1,109 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/kbtui/kbtui/ui/internal/demo/apiserver"
+	"github.com/kbtui/kbtui/ui/internal/demo/machine"
+	"github.com/kbtui/kbtui/ui/internal/demo/pki"
+	"github.com/kbtui/kbtui/ui/internal/demo/shell"
+)
+
+// What follows lets a test simulate a fault of its own. Like a scene, a mistake in one panics.
+
+// Sh runs a script on the node as root, and returns its output.
+func (n *Node) Sh(script string) string {
+	output, status := n.machine.Run(context.Background(), script)
+	if status != 0 {
+		panic(fmt.Sprintf("%s: %s\n%s", n.machine.Name, script, output))
+	}
+	return output
+}
+
+// Read returns a file's content, or "" if there is no such file.
+func (n *Node) Read(name string) string { return n.machine.Read(name) }
+
+// Write replaces a file's content, or creates it and the directories above it.
+func (n *Node) Write(name, content string) { n.machine.Write(name, content, 0o644) }
+
+// Replace changes text in a file, which must have it.
+func (n *Node) Replace(name, from, to string) {
+	if !strings.Contains(n.Read(name), from) {
+		panic(fmt.Sprintf("%s: %s has no %q", n.machine.Name, name, from))
+	}
+	n.Write(name, strings.ReplaceAll(n.Read(name), from, to))
+}
+
+// Install adds a program, or stands in for some uses of one. run gets every argument and returns the
+// output. If it returns errors.ErrUnsupported, the program that was there before is run, if any was.
+func (n *Node) Install(name string, run func(args []string) (string, error)) {
+	n.machine.Wrap(name, func(c *shell.Call) error {
+		output, err := run(c.Args)
+		if output != "" {
+			_ = c.Println(strings.TrimSuffix(output, "\n")) // a closed pipe ends a real program silently
+		}
+		return err
+	})
+}
+
+// Every runs daemon on each tick of the world, before the node's kubelet acts.
+func (n *Node) Every(daemon func()) { n.world.Every(n.machine, daemon) }
+
+// AddUnit installs a service, without starting it.
+func (n *Node) AddUnit(name string) {
+	n.machine.AddUnit(name, machine.Unit{Description: name, Program: name})
+}
+
+// OnStart restarts a service, and calls started each time that it starts from now on. Unless
+// that returns "", the service logs those last words and fails, to be restarted ten seconds later.
+func (n *Node) OnStart(unit string, started func() (lastWords string)) {
+	n.machine.Restart(unit)
+	seen := 0
+	n.Every(func() {
+		if pid := n.machine.Unit(unit).PID; pid != 0 && pid != seen {
+			seen = pid
+			if words := started(); words != "" {
+				n.Log(unit, words)
+				n.machine.Exit(unit, 1)
+			}
+		}
+	})
+}
+
+// Kill ends every process of a program.
+func (n *Node) Kill(program string) {
+	entries, _ := n.machine.FS.ReadDir("/proc") // a node that has booted has it
+	for _, entry := range entries {
+		if dir := "/proc/" + entry.Name(); strings.Contains(n.Read(dir+"/stat"), " ("+program+") ") {
+			n.machine.Remove(dir)
+		}
+	}
+}
+
+// FillDisk leaves no room for any file below dir to grow. With "" there is room again.
+func (n *Node) FillDisk(dir string) { n.machine.FS.Fill(dir) }
+
+// API is the cluster's store of objects.
+func (c *Cluster) API() *apiserver.Server { return c.world.API }
+
+// Apply merges YAML documents into the API's objects, as a controller would.
+func (c *Cluster) Apply(documents string) {
+	for document := range strings.SplitSeq(documents, "\n---\n") {
+		object := &apiserver.Object{}
+		if err := yaml.Unmarshal([]byte(document), &object.Object); err != nil {
+			panic(err)
+		}
+		c.world.API.Apply(object)
+	}
+}
+
+// Now is the simulated time.
+func (c *Cluster) Now() time.Time { return c.world.Now() }
+
+// CA is the cluster's certificate authority.
+func (c *Cluster) CA() pki.Pair { return c.world.CA() }

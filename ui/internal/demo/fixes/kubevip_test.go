@@ -1,0 +1,54 @@
+package fixes
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/demo"
+)
+
+const deadlock = "kube-vip-rbac-deadlock"
+
+// interruptInit keeps kubeadm from ending the deadlock for good once the VIP is up.
+func interruptInit(c *demo.Cluster) { c.Node("cp1").Kill("kubeadm") }
+
+func TestKubeVipUsesSuperAdmin(t *testing.T) {
+	roundTrip(t, entry{
+		rule: deadlock, fix: "use-super-admin", node: "cp1", scenario: "kube-vip", cause: interruptInit,
+		shows: []string{"+      path: /etc/kubernetes/super-admin.conf", "bypasses RBAC"},
+		lasts: []string{"Node /cp1", "cp1:/var/lib/kubelet/pki"}, // the kubelet registers meanwhile
+	})
+}
+
+func TestKubeVipAddressIsBound(t *testing.T) {
+	roundTrip(t, entry{
+		rule: deadlock, fix: "bind-vip", node: "cp1", scenario: "kube-vip", cause: interruptInit,
+		shows: []string{"ip addr add 192.168.1.50/32 dev eth0"},
+		lasts: []string{"Node /cp1", "cp1:/var/lib/kubelet/pki"},
+	})
+}
+
+func TestDefaultScenarioEndsHealthyAndSurvivesTheFollowUp(t *testing.T) {
+	for _, fix := range []string{"use-super-admin", "bind-vip"} {
+		t.Run(fix, func(t *testing.T) {
+			o := start(t, "", nil).open()
+			if !o.confirms(deadlock, "cp1") || o.Snapshot().Findings[0].Rule != deadlock {
+				t.Fatalf("the first screen has %+v", o.Snapshot().Findings)
+			}
+			healthy := func() bool {
+				s := o.Snapshot()
+				return s.API.Link == probes.Up && !slices.ContainsFunc(s.Findings, probes.Finding.Sure) &&
+					!slices.ContainsFunc(s.Nodes, func(n probes.Node) bool { return n.Membership != "Ready" })
+			}
+			plan := o.plan(deadlock, fix, "cp1")
+			if plan.Confirm != "" {
+				t.Error("the fix takes more than y")
+			}
+			o.ends(plan, "fixed", "")
+			o.eventually("all nodes are Ready", healthy)
+			o.undo(plan.ID)
+			o.eventually("they stay so", healthy)
+		})
+	}
+}
