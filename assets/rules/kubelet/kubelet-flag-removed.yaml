@@ -24,7 +24,8 @@ match:
     dies: true
   - hint: 'unknown flag: --(?P<flag>[\w-]+)|unrecognized feature gate: (?P<gate>\w+)'
     from: kubelet|hyperkube|kubelite
-    unless: '\bW\d{4} '
+    # The control plane's programs put "Error:" first.
+    unless: '\bW\d{4} |Error: (unknown flag|invalid argument)'
 clear:
   - milestone: kubelet-started
   # Flags are read first, so a kubelet that gets this far has accepted them.
@@ -46,6 +47,7 @@ examples:
     - 'kubelet[812]: Error: failed to parse kubelet flag: invalid argument "many" for "--max-pods" flag'
     - 'unknown flag: --frobnicate'
   ignore:
+    - 'Error: unknown flag: --insecure-port'
     - 'kubelet[812]: Flag --pod-infra-container-image has been deprecated, will be removed in 1.35.'
   clear:
     - 'kubelet[812]: I0603 09:15:02.101 812 server.go:529] "Kubelet version" kubeletVersion="v1.34.1"'
