@@ -19,3 +19,5 @@ references:
 examples:
   match:
     - 'failed to list *core.Secret: unable to transform key "/registry/secrets/kube-system/example": no matching prefix found'
+  ignore:
+    - 'level=info msg="Secrets encryption is enabled, with one key"'

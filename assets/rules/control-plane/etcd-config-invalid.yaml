@@ -21,3 +21,5 @@ references:
 examples:
   match:
     - '{"level":"fatal","msg":"discovery failed","error":"couldn''t find local name \"cp2\" in the initial cluster configuration"}'
+  ignore:
+    - 'flag provided but not defined: -kube-subnet-manager'

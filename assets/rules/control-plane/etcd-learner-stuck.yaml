@@ -25,5 +25,7 @@ examples:
   match:
     - 'error execution phase etcd-join: error creating local etcd static pod manifest file: etcdserver: can only promote a learner member which is in sync with leader'
     - 'Waiting for other members to finish joining etcd cluster: etcdserver: too many learner members in cluster'
+  ignore:
+    - '[etcd] Adding etcd member "cp2" as learner'
   clear:
     - '[etcd] The learner was promoted as a voting member: 91bc3c398fb3c146'

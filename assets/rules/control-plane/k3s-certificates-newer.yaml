@@ -21,5 +21,7 @@ references:
 examples:
   match:
     - 'level=fatal msg="/var/lib/rancher/k3s/server/cred/passwd newer than datastore and could cause a cluster outage. Remove the file(s) from disk and restart to be recreated from datastore."'
+  ignore:
+    - 'level=info msg="Reconciling bootstrap data between datastore and disk"'
   clear:
     - 'level=info msg="k3s is up and running"'

@@ -21,5 +21,7 @@ references:
 examples:
   match:
     - 'level=fatal msg="starting kubernetes: preparing server: failed to validate server configuration: critical configuration value mismatch between servers"'
+  ignore:
+    - 'level=info msg="Managed etcd cluster not yet initialized"'
   clear:
     - 'level=info msg="rke2 is up and running"'

@@ -27,5 +27,7 @@ examples:
   match:
     - 'level=fatal msg="starting kubernetes: preparing server: creating storage endpoint: building kine: dial tcp 192.0.2.40:3306: connect: connection refused"'
     - 'level=error msg="error while range on /registry/health: database disk image is malformed"'
+  ignore:
+    - 'Jun 03 09:15:04 cp1 dnf[950]: Error: database disk image is malformed'
   clear:
     - 'level=info msg="Kine available at unix://kine.sock"'

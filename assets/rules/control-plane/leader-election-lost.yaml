@@ -23,5 +23,7 @@ references:
 examples:
   match:
     - 'E0603 09:40:04.100391 1 controllermanager.go:340] "leaderelection lost"'
+  ignore:
+    - 'Jun 03 09:40:04 w1 cert-manager[950]: leaderelection lost'
   clear:
     - 'I0603 09:41:04.100391 1 leaderelection.go:271] successfully acquired lease kube-system/kube-scheduler'
