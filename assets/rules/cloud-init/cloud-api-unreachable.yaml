@@ -14,7 +14,7 @@ match:
     unless: '\.eks\.amazonaws\.com|/v2/|ssm-agent'
     from: &node '.*(kube|cloud|nodeadm|bootstrap|user-data|k3s|rke2|aws-node|ipamd|\.sh).*'
     quiet: 10m
-  - decisive: '(Connect timeout on|Could not connect to the) endpoint URL: .?https://(ec2|sts|eks)\.|operation error (EC2|STS|EKS): \w+, .*(request send failed|deadline exceeded|i/o timeout)|error (finding|listing AWS) instances?.*RequestError|ERR_OUTBOUND_CONN_FAIL|OutboundConnFail'
+  - decisive: '(Connect timeout on|Could not connect to the) endpoint URL: .?https://(ec2|sts|eks)\.|operation error (EC2|STS|EKS): \w+, .*(request send failed|deadline exceeded|i/o timeout)|error (finding|listing AWS) instances?.*RequestError|OutboundConnFail|(Timed out|Timeout) (retrieving|describing|waiting for) .{0,60}(from|in) (the )?(EC2|EKS)\b|(Error|Unable to|Failed to) describ\w+ (instance|cluster).{0,120}(dispatch failure|timed out|timeout)'
     quiet: 10m
   - decisive: '(could not init cloud provider|failed to get instance (ID|metadata)|operation error ec2imds|unable to (determine|query) AWS (zone|metadata)).{0,300}(i/o timeout|no route to host|network is unreachable|deadline exceeded|send request failed|request send failed|Client\.Timeout)'
     unless: 'NoCredentialProviders'
@@ -43,6 +43,7 @@ examples:
     - 'Connect timeout on endpoint URL: "https://eks.eu-west-1.amazonaws.com/clusters/demo"'
     - 'failed to run Kubelet: could not init cloud provider "openstack": Post "https://keystone.example.test:5000/v3/auth/tokens": dial tcp 192.0.2.9:5000: i/o timeout'
     - 'SDK 2025/06/03 09:15:02 DEBUG retrying request EC2/DescribeInstances, attempt 3'
+    - 'Timed out retrieving cluster information from EKS'
   ignore:
     - 'Get "https://0123abcd.gr7.eu-west-1.eks.amazonaws.com/api/v1/nodes": dial tcp 192.0.2.20:443: i/o timeout'
     - 'Head "https://111122223333.dkr.ecr.eu-west-1.amazonaws.com/v2/eks/pause/manifests/3.5": dial tcp 192.0.2.20:443: i/o timeout'

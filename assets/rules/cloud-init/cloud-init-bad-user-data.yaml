@@ -14,6 +14,10 @@ match:
   - decisive: 'Unhandled (non-multipart|unknown content-type) \([^)]*\) userdata'
     # EKS hands nodeadm its configuration in a part that is not for cloud-init.
     unless: 'node\.eks\.aws|userdata: .?b?..\.\.\.|\[DEBUG\]'
+  # Container Linux, Flatcar and Fedora CoreOS read user-data with their own programs.
+  - decisive: 'cloudinit.* line \d+: error: |Failed to parse user-?data|Unrecognized user-data format|failed to (fetch|parse|acquire) config: .*(not valid|invalid|unsupported config version|not a config)'
+    from: '.*cloudinit|ignition'
+    quiet: 24h
   # A deprecated or unknown key is reported like this too, and the rest still runs.
   - hint: 'Invalid cloud-config provided|cloud-config failed schema validation|Invalid config:$|Invalid schema: user-data|Cloud config schema errors|Running module write[-_]files .*failed'
 clear:
@@ -21,7 +25,7 @@ clear:
   - milestone: registered
   - milestone: kubelet-started
 checks:
-  - {claim: the node is not a working member, holds: "!node.working", veto: true}
+  - {claim: the kubelet has not been given a cluster, holds: "!node.configured", veto: true}
 details:
   - {label: cloud-init says, value: node.cloudInitErrors}
 explains:
@@ -35,6 +39,7 @@ examples:
     - '2025-06-03 09:14:15,310 - util.py[WARNING]: Failed loading yaml blob. Invalid format at line 9 column 3: "while parsing a block mapping'
     - '2025-06-03 09:14:15,310 - __init__.py[WARNING]: Unhandled non-multipart (text/x-not-multipart) userdata: ''b''I2Nsb3VkLWNvbmZpZwo''...'''
     - '2025-06-03 09:14:15,310 - schema.py[WARNING]: cloud-config failed schema validation!'
+    - 'ignition[610]: failed to fetch config: unsupported config version'
   ignore:
     - '2025-06-03 09:14:15,310 - __init__.py[WARNING]: Unhandled unknown content-type (application/node.eks.aws) userdata: ''b''---''...'''
     - '2025-06-03 09:14:15,310 - util.py[DEBUG]: Attempting to load yaml from string of length 410'

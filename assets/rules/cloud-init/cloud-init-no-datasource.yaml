@@ -10,22 +10,27 @@ advice: |-
   Read /run/cloud-init/ds-identify.log, and datasource_list in /etc/cloud/cloud.cfg.d. Check that the seed disk is attached, or that the network is up and the metadata service is turned on and not behind a proxy. Then replace or reboot the machine.
 settle: cloud-init status --long
 match:
-  - decisive: 'No instance datasource found|Did not find any data ?source, searched|no datasource found! Likely bad|Used fallback datasource|Datasource DataSourceNone\b'
+  - decisive: 'No instance datasource found|Did not find any data ?source, searched|no datasource found! Likely bad'
     # The local stage often finds nothing, and leaves it to the network stage.
     unless: '\[DEBUG\]|searched classes: \(\)'
     notFrom: 'kube.*'
-  - hint: 'Giving up on (\w+ )?md from|Giving up on waiting for the metadata|No active metadata service found|No ds found \[mode=|cloud-init is enabled but no datasource found|Calling .http://169\.254\.169\.254\S* failed \[\d\d+/'
+  # Machines that were installed from an Ubuntu image use the fallback at every boot.
+  - hint: 'Used fallback datasource|Datasource DataSourceNone\b'
+    quiet: 10m
+  - hint: 'Giving up on (\w+ )?md from|Giving up on waiting for the metadata|No active metadata service found|No ds found \[mode=|cloud-init is enabled but no datasource found|Calling \S+ failed \[\d+/-?\d+s\]|Getting data from \S+ \S*DataSource\S+ failed|No datasources available in time|Failed to crawl metadata|Unable to get response from (urls|metadata)'
+    unless: '\[DEBUG\]: Getting data'
     quiet: 24h
 clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
-  - line: 'finished at .* Datasource DataSource([^N]|NoC|NW)|Loaded datasource DataSource([^N]|NoC|NW)'
+  - milestone: kubelet-started
+  - line: '\[preflight\] Running pre-flight|finished at .* Datasource DataSource([^N]|NoC|NW)|Loaded datasource DataSource([^N]|NoC|NW)'
 checks:
   - claim: cloud-init has no datasource in this boot
     holds: >-
       cel.bind(found, node.cloudInit.v1.?datasource.orValue(null), found == null || string(found).contains('DataSourceNone')) ||
       present(node.osmScript) && unknown('the bootstrap script runs cloud-init again')
-  - {claim: the node is not a working member, holds: "!node.working", veto: true}
+  - {claim: the kubelet has not been given a cluster, holds: "!node.configured", veto: true}
 explains:
   - {rule: cloud-init-script-failed, scope: node}
   - {rule: kubelet-config-missing, scope: node}

@@ -18,7 +18,7 @@ clear:
   - milestone: registered
   - milestone: kubelet-started
 checks:
-  - {claim: the node is not a working member, holds: "!node.working", veto: true}
+  - {claim: the kubelet has not been given a cluster, holds: "!node.configured", veto: true}
 explains:
   - {rule: cloud-init-script-failed, scope: node}
   - {rule: node-not-registered, scope: node}

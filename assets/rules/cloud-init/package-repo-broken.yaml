@@ -22,7 +22,7 @@ clear:
   - milestone: kubelet-started
   - line: 'Setting up (kubeadm|kubelet)|\[preflight\] Running pre-flight'
 checks:
-  - {claim: the node is not a working member, holds: "!node.working", veto: true}
+  - {claim: the kubelet has not been given a cluster, holds: "!node.configured", veto: true}
 explains:
   - {rule: cloud-init-script-failed, scope: node}
   - {rule: binary-missing, scope: node}

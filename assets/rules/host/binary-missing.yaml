@@ -11,7 +11,8 @@ advice: |-
 settle: sudo sh -c 'command -v {{ subject.tool ?? PROGRAM }}'
 match:
   - decisive: '\[ERROR FileExisting-(?P<tool>[\w-]+)'
-  - decisive: '(?P<tool>conntrack|crictl|ip|iptables|mount|nsenter|losetup|cp) not found in system path'
+  # Without its tag, the line may be the second half of a warning.
+  - hint: '(?P<tool>conntrack|\bip|iptables|mount|nsenter|losetup) not found in system path'
     unless: '\[WARNING '
   - decisive: 'exec: "(?P<tool>apparmor_parser|conntrack|crictl|iptables(-save|-restore)?|ipset|nft|mount|umount|nsenter|losetup|runc|crun|kubelet|kubeadm)": executable file not found'
     unless: '\[WARNING |level=(warn|info|debug)|\b[IW]\d{4} |starting container process|unable to start container process|exec failed'
@@ -33,6 +34,7 @@ checks:
 explains:
   - {rule: component-crashing, scope: node}
   - {rule: node-not-ready, scope: node}
+  - {rule: oci-runtime-broken, scope: node}
 references:
   - https://kubernetes.io/docs/reference/setup-tools/kubeadm/implementation-details/#preflight-checks
 examples:

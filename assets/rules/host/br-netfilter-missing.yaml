@@ -11,8 +11,9 @@ advice: |-
   To survive a reboot, name the module in /etc/modules-load.d/k8s.conf and the settings in /etc/sysctl.d/k8s.conf.
 settle: cat /proc/sys/net/bridge/bridge-nf-call-iptables
 match:
-  - decisive: '\[ERROR FileContent--proc-sys-net-bridge'
-  - decisive: 'bridge-nf-call-(?P<table>ip6?tables) (does not exist|contents are not set)'
+  - decisive: '\[ERROR FileContent--proc-sys-net-bridge(-bridge-nf-call-(?P<table>ip6?tables))?'
+  # Without its tag, the line may be the second half of a warning.
+  - hint: 'bridge-nf-call-(?P<table>ip6?tables) (does not exist|contents are not set)'
     unless: '\[WARNING FileContent'
   - decisive: 'Failed to check br_netfilter|(stat|open) /proc/sys/net/bridge/bridge-nf-call-iptables: no such file'
     unless: 'sysctl: |Failed to set sysctl|level=warn'
@@ -36,6 +37,8 @@ explains:
   - {rule: node-not-ready, scope: node}
   - {rule: cni-not-installed, scope: node}
   - {rule: kubeadm-gave-up, scope: node}
+  - {rule: flannel-not-started, scope: node}
+  - {rule: service-network-unreachable, scope: node}
 references:
   - https://github.com/flannel-io/flannel/blob/master/README.md
   - https://kubernetes.io/docs/concepts/extend-kubernetes/compute-storage-net/network-plugins/

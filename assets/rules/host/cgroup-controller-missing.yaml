@@ -14,10 +14,10 @@ match:
   - decisive: '\[ERROR SystemVerification\]: missing (required )?cgroups'
   - decisive: 'missing required cgroups|CGROUPS_(MEMORY|CPU|CPUSET|CPUACCT|DEVICES|FREEZER): missing'
     unless: '\[WARNING '
-  - decisive: 'failed to find (?P<controller>memory|cpuset|cpu|pids) cgroup|cgroup_memory=1 cgroup_enable=memory. to your|Cgroup subsystem not mounted|Devices cgroup isn.t mounted'
+  - decisive: 'failed to find (?P<controller>memory|cpuset|cpu|pids) cgroup|cgroup_memory=1 cgroup_enable=memory. to your|Cgroup subsystem not mounted'
     unless: 'level=warn'
     dies: true
-  - decisive: '(Failed to start ContainerManager|failed to run Kubelet|error starting daemon|failed to start daemon).*(missing controllers|mountpoint for \w+ not found|failed to find subsystem mount|cgroup mountpoint does not exist|(cpu|cpuset|memory|pids|hugetlb)\.[\w.]+"?: no such file)'
+  - decisive: '(Failed to start ContainerManager|failed to run Kubelet|error starting daemon|failed to start daemon).*(missing controllers|mountpoint for (memory|cpuset|pids) not found|failed to find subsystem mount|cgroup mountpoint does not exist|(cpu|cpuset|memory|pids|hugetlb)\.[\w.]+"?: no such file)'
     dies: true
   - transient: '(openat2|open|write) /sys/fs/cgroup/\S*/(cpu\.(max|weight|cfs_\w+)|memory\.(max|limit_in_bytes)|pids\.max): no such file.*(unknown|OCI runtime)|OCI runtime.*(cpu\.(max|weight|cfs_\w+)|memory\.(max|limit_in_bytes)|pids\.max)"?: no such file|controller .?(cpu|cpuset|memory|pids).? is not available|failed to find subsystem mount for required subsystem'
     grace: 30s
@@ -34,6 +34,8 @@ details:
   - {label: Controllers, value: node.cgroupControllers}
 explains:
   - {rule: component-crashing, scope: node}
+  - {rule: runtime-down, scope: node}
+  - {rule: oci-runtime-broken, scope: node}
 references:
   - https://docs.k3s.io/installation/requirements
   - https://kubernetes.io/docs/concepts/architecture/cgroups/
@@ -43,7 +45,7 @@ examples:
     - 'CGROUPS_MEMORY: missing'
     - 'level=fatal msg="failed to find memory cgroup (v2)"'
     - 'F0603 09:15:02.221732 526 kubelet.go:1380] Failed to start ContainerManager system validation failed - Following Cgroup subsystem not mounted: [cpuset]'
-    - '"command failed" err="failed to run Kubelet: mountpoint for cpu not found"'
+    - '"command failed" err="failed to run Kubelet: mountpoint for memory not found"'
     - 'OCI runtime create failed: openat2 /sys/fs/cgroup/kubepods/pod1/cpu.max: no such file or directory: unknown'
     - 'kernel: cgroup: Disabling memory control group subsystem'
   ignore:

@@ -18,6 +18,10 @@ match:
   - decisive: 'cgroups: (cgroup mountpoint does not exist|cannot f(ou|i)nd cgroup mount destination)'
     unless: 'level=warn'
     quiet: 6m
+  # An old program looks for version 1's mounts; no distribution turns these controllers off.
+  - decisive: 'mountpoint for (cpu|cpuacct|devices) not found|Devices cgroup isn.t mounted'
+    unless: 'level=warn|\b[IW]\d{4} |metrics may be missing'
+    dies: true
   - decisive: 'Failed to mount cgroup at /sys/fs/cgroup/systemd|UserNS: cgroup v2 needs to be enabled|requires cgroup v2'
     unless: 'swap|\[WARNING |\b[IW]\d{4} '
     dies: true
@@ -36,6 +40,8 @@ details:
 explains:
   - {rule: component-crashing, scope: node}
   - {rule: cgroup-controller-missing, scope: node}
+  - {rule: runtime-down, scope: node}
+  - {rule: oci-runtime-broken, scope: node}
 references:
   - https://kubernetes.io/docs/concepts/architecture/cgroups/
 examples:
@@ -44,6 +50,7 @@ examples:
     - '"command failed" err="failed to validate kubelet configuration, error: kubelet is configured to not run on a host using cgroup v1. cgroup v1 support is unsupported and will be removed in a future release"'
     - 'failed to start sandbox container: Error response from daemon: cgroups: cgroup mountpoint does not exist: unknown'
     - 'Failed to mount cgroup at /sys/fs/cgroup/systemd: Operation not permitted'
+    - '"command failed" err="failed to run Kubelet: mountpoint for cpu not found"'
   ignore:
     - '[WARNING SystemVerification]: cgroups v1 support is in maintenance mode, please migrate to cgroups v2'
     - 'Warning CgroupV1 node/w1 cgroup v1 support is in maintenance mode, please migrate to cgroup v2'

@@ -22,6 +22,9 @@ match:
   # etcd's measure includes the round trip, so a slow peer shows a second or two.
   - transient: 'clock difference against peer \w+ is too high|prober found high clock drift'
     grace: 1m
+  # Old or cut lines do not say which it is. A certificate that a joining node has just fetched is seldom expired.
+  - hint: '(CA cert validation failed|failed to get CA certs|cluster-info|\[discovery\]).*expired or is not yet valid'
+    unless: 'is after'
 clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
@@ -41,6 +44,8 @@ explains:
   - {rule: node-not-registered, scope: node}
   - {rule: kubeadm-gave-up, scope: node}
   - {rule: component-crashing, scope: node}
+  - {rule: certificate-expired, scope: node}
+  - {rule: image-registry-tls, scope: node}
 references:
   - https://kubernetes.io/docs/setup/best-practices/certificates/
   - https://chrony-project.org/faq.html
@@ -51,5 +56,6 @@ examples:
     - 'E: Release file for http://mirror.example.test/dists/noble/InRelease is not valid yet (invalid for another 5h 2min 1s).'
     - 'InvalidSignatureException: Signature expired: 20250603T011502Z is now earlier than 20250603T091002Z'
     - '"Unable to authenticate the request" err="[invalid bearer token, service account token is not valid yet]"'
+    - '[discovery] Failed to request cluster-info, will try again: x509: certificate has expired or is not yet valid'
   ignore:
     - 'x509: certificate has expired or is not yet valid: current time 2025-06-03T09:15:02Z is after 2025-06-01T09:09:50Z'

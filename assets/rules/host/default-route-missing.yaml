@@ -22,6 +22,9 @@ checks:
 explains:
   - {rule: component-crashing, scope: node}
   - {rule: cni-not-installed, scope: node}
+  - {rule: flannel-interface-missing, scope: node}
+  - {rule: flannel-not-started, scope: node}
+  - {rule: service-network-unreachable, scope: node}
 references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/create-cluster-kubeadm/#network-setup
   - https://docs.k3s.io/installation/airgap

@@ -22,6 +22,9 @@ clear:
 explains:
   - {rule: filesystem-read-only, scope: node}
   - {rule: component-crashing, scope: node}
+  - {rule: runtime-state-corrupt, scope: node}
+  - {rule: etcd-data-corrupt, scope: node}
+  - {rule: etcd-slow-disk, scope: node}
 references:
   - https://kubernetes.io/docs/tasks/debug/debug-cluster/monitor-node-health/
 examples:

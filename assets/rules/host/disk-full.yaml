@@ -21,11 +21,16 @@ match:
     quiet: 6m
   # Images are collected from 85% full, which a working node can be.
   - hint: 'failed to garbage collect required amount of images|FreeDiskSpaceFailed|wanted to free \d+ bytes, but freed'
+  - hint: '(rsyslogd|syslog-ng|auditd|ansible)\b.*no space left on device'
+    unless: 'inotify|watch|/sys/fs/cgroup'
 clear:
   - line: 'status is now: NodeHasNoDiskPressure'
     lasting: 6m
   - milestone: kubeadm-succeeded
-when: node.disks.exists(d, d.freeBytes < 1048576 && d.path != '/' || d.freeInodesPercent < 0.01 && d.path != '/') && node.settled && node.configured && size(node.readOnlyMounts) == 0
+# An immutable system's root is full by design, so only the folders below it count.
+when: >-
+  node.settled && node.configured && size(node.readOnlyMounts) == 0 &&
+  node.disks.exists(d, d.path != '/' && (d.freeBytes < 1048576 || d.freeInodesPercent < 0.01))
 checks:
   - claim: a filesystem is short of space or inodes
     holds: >-
@@ -39,6 +44,8 @@ explains:
   - {rule: component-crashing, scope: node}
   - {rule: node-not-ready, scope: node}
   - {rule: cni-not-installed, scope: node}
+  - {rule: runtime-down, scope: node}
+  - {rule: runtime-state-corrupt, scope: node}
 references:
   - https://kubernetes.io/docs/concepts/scheduling-eviction/node-pressure-eviction/
 examples:
@@ -47,6 +54,7 @@ examples:
     - 'Normal NodeHasDiskPressure 2m kubelet Node w1 status is now: NodeHasDiskPressure'
     - 'I0603 09:15:12.221732 526 eviction_manager.go:366] "Eviction manager: attempting to reclaim" resourceName="ephemeral-storage"'
     - '"Image garbage collection failed multiple times in a row" err="Failed to garbage collect required amount of images."'
+    - 'rsyslogd[640]: file ''/var/log/syslog'' write error: No space left on device'
   ignore:
     - 'Failed to start cAdvisor inotify_add_watch /sys/fs/cgroup/blkio: no space left on device'
     - 'mkdir /sys/fs/cgroup/memory/kubepods/pod1: no space left on device'

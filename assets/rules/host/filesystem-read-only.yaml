@@ -31,6 +31,7 @@ details:
 explains:
   - {rule: component-crashing, scope: node}
   - {rule: node-not-ready, scope: node}
+  - {rule: runtime-down, scope: node}
 references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/troubleshooting-kubeadm/#usr-mounted-read-only
 examples:

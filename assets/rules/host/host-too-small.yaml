@@ -4,17 +4,15 @@ title: the machine has too few processors or too little memory
 stage: host
 severity: critical
 why: >-
-  kubeadm wants 2 processors and 1700 MB for a control plane. A kubelet also exits when it is told to reserve more
-  than the machine has.
+  kubeadm wants 2 processors and 1700 MB for a control plane. With less, the API server and etcd starve.
 advice: |-
-  Give the machine 2 processors and 2 GB, or lower kubeReserved and systemReserved. For a throwaway cluster, pass kubeadm --ignore-preflight-errors=NumCPU,Mem.
+  Give the machine 2 processors and 2 GB. For a throwaway cluster, pass kubeadm --ignore-preflight-errors=NumCPU,Mem.
 settle: nproc; free -m
 match:
-  - decisive: '\[ERROR (NumCPU|Mem)\]'
-  - decisive: 'number of available CPUs \d+ is less than|system RAM \(\d+ MB\) is less than|RSRC_INSUFFICIENT_(CORES|\w*MEMORY)'
+  - decisive: '\[ERROR (NumCPU|Mem)\]|RSRC_INSUFFICIENT_(CORES|\w*MEMORY)'
+  # Without its tag, the line may be the second half of a warning.
+  - hint: 'number of available CPUs \d+ is less than|system RAM \(\d+ MB\) is less than'
     unless: '\[WARNING '
-  - decisive: 'invalid Node Allocatable configuration\. Resource "?(cpu|memory)'
-    dies: true
 clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
@@ -22,9 +20,7 @@ clear:
   - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
 checks:
   - claim: it has under 2 processors or 1700 MB
-    holds: >-
-      node.cpus < 2 || node.memory.MemTotal < 1740800 ||
-      !node.kubeletSteady && unknown('the kubelet may reserve more than there is')
+    holds: node.cpus < 2 || node.memory.MemTotal < 1740800
 details:
   - {label: Size, value: "string(node.cpus) + ' processors, ' + string(node.memory.MemTotal / 1024) + ' MiB'"}
 explains:
@@ -36,7 +32,6 @@ examples:
   match:
     - '[ERROR NumCPU]: the number of available CPUs 1 is less than the required 2'
     - 'the system RAM (961 MB) is less than the minimum 1700 MB'
-    - '"Failed to start ContainerManager" err="invalid Node Allocatable configuration. Resource \"memory\" has a reservation of 2Gi, capacity of 1Gi"'
   ignore:
     - '[WARNING NumCPU]: the number of available CPUs 1 is less than the required 2'
   clear:

@@ -12,6 +12,7 @@ advice: |-
 settle: sysctl fs.inotify fs.file-nr
 match:
   - decisive: '(inotify|fsnotify|watcher|\bwatch\b|cAdvisor).{0,300}too many open files|inotify_init1?: too many|(inotify_add_watch|fsnotify|watcher|add watch|failed to watch (file|dir\w*|/)).{0,400}no space left'
+    unless: 'Unable to read (manifest|config) path|Registration of the \w+ container factory|Failed to watch (CA|cert)'
     quiet: 6m
     dies: true
   - decisive: 'inotify watch limit reached|(limit|number) of inotify (watches|instances) (was |has been )?reached|Failed to add [^:]*watch[^:]*: No space left|VFS: file-max limit \d+ reached'
@@ -19,8 +20,9 @@ match:
   - decisive: '("command failed"|failed complete|failed to run kubelet|level=fatal|\bF\d{4} \d\d:).*too many open files'
     quiet: 6m
     dies: true
+  # This takes in the watches that a program can do without, by polling.
   - transient: 'too many open files'
-    from: 'kubelet|containerd|crio|dockerd|etcd|kube-apiserver|kube-proxy|k3s|rke2|systemd'
+    from: '.*kube.*|containerd|crio|dockerd|etcd|k3s|rke2|systemd'
     grace: 30s
   - hint: 'inotify_add_watch /sys/fs/cgroup'
     unless: 'no such file|not a directory|no such device|permission denied'
@@ -39,6 +41,9 @@ explains:
   - {rule: component-crashing, scope: node}
   - {rule: cni-not-installed, scope: node}
   - {rule: node-not-ready, scope: node}
+  - {rule: runtime-down, scope: node}
+  - {rule: cri-plugin-disabled, scope: node}
+  - {rule: service-network-unreachable, scope: node}
 references:
   - https://kind.sigs.k8s.io/docs/user/known-issues/#pod-errors-due-to-too-many-open-files
   - https://man7.org/linux/man-pages/man7/inotify.7.html
@@ -50,6 +55,7 @@ examples:
     - 'systemd[1]: kubelet.service: Failed to add control inotify watch descriptor for control group /system.slice/kubelet.service: No space left on device'
     - 'http: Accept error: accept tcp [::]:10250: accept4: too many open files; retrying in 1s'
     - 'F0603 09:15:02.221732 526 kubelet.go:1344] inotify_add_watch /sys/fs/cgroup/blkio/system.sl>'
+    - 'E0603 09:15:02.221732 526 file.go:76] Unable to read config path "/etc/kubernetes/manifests": unable to create inotify: inotify_init: too many open files'
   ignore:
     - 'W0603 09:15:02.221732 526 watcher.go:93] Error while processing event: inotify_add_watch /sys/fs/cgroup/cpu/run-1.scope: no such file or directory'
     - 'write /var/lib/kubelet/config.yaml: no space left on device'

@@ -12,7 +12,8 @@ advice: |-
 settle: sysctl net.ipv4.ip_forward
 match:
   - decisive: '\[ERROR FileContent--proc-sys-net-(ipv4-ip_forward|(?P<family>ipv6)-conf-\w+-forwarding)'
-  - decisive: '(ip_forward|(?P<family>ipv6)/conf/\w+/forwarding) contents are not'
+  # Without its tag, the line may be the second half of a warning.
+  - hint: '(ip_forward|(?P<family>ipv6)/conf/\w+/forwarding) contents are not'
     unless: '\[WARNING FileContent'
   - hint: 'IPv4 forwarding is disabled|\[WARNING FileContent--proc-sys-net-ipv4-ip_forward'
 clear:
@@ -26,6 +27,7 @@ checks:
     holds: "node.sysctls['family' in subject ? 'net/ipv6/conf/all/forwarding' : 'net/ipv4/ip_forward'] == 0"
 explains:
   - {rule: kubeadm-gave-up, scope: node}
+  - {rule: service-network-unreachable, scope: node}
 references:
   - https://kubernetes.io/docs/setup/production-environment/container-runtimes/#prerequisite-ipv4-forwarding-optional
 examples:

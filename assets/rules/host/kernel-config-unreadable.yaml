@@ -11,7 +11,8 @@ advice: |-
 settle: ls /proc/config.gz /boot/config-$(uname -r)
 match:
   - decisive: '\[ERROR SystemVerification\]: (failed to parse kernel|unable to load kernel|no config path)'
-  - decisive: 'failed to parse kernel config|unable to load kernel module:? "configs"|no config path in \[/proc/config'
+  # Without its tag, the line may be the second half of a warning.
+  - hint: 'failed to parse kernel config|unable to load kernel module:? "configs"|no config path in \[/proc/config'
     unless: '\[WARNING '
 clear:
   - milestone: kubeadm-succeeded

@@ -50,6 +50,11 @@ explains:
   - {rule: component-crashing, scope: node}
   - {rule: cni-not-installed, scope: node}
   - {rule: node-not-ready, scope: node}
+  - {rule: flannel-not-started, scope: node}
+  - {rule: calico-node-not-started, scope: node}
+  - {rule: cilium-agent-down, scope: node}
+  - {rule: service-network-unreachable, scope: node}
+  - {rule: runtime-down, scope: node}
 references:
   - https://kubernetes.io/docs/reference/networking/virtual-ips/
   - https://docs.k3s.io/installation/requirements

@@ -24,6 +24,7 @@ details:
 explains:
   - {rule: component-crashing, scope: node}
   - {rule: cni-not-installed, scope: node}
+  - {rule: cilium-agent-down, scope: node}
 references:
   - https://kubernetes.io/docs/reference/node/kernel-version-requirements/
 examples:

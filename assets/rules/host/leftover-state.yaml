@@ -12,7 +12,8 @@ advice: |-
 settle: ls -lA /etc/kubernetes /etc/kubernetes/manifests /var/lib/etcd
 match:
   - decisive: '\[ERROR (File|Dir)Available-'
-  - decisive: '/etc/kubernetes/\S+\.(yaml|conf|crt) already exists|(/var/lib/etcd|/etc/kubernetes/manifests|/var/lib/kubelet) is not empty'
+  # Without its tag, the line may be the second half of a warning.
+  - hint: '/etc/kubernetes/\S+\.(yaml|conf|crt) already exists|/var/lib/etcd is not empty'
     unless: '\[WARNING |skipping|level=(info|debug)'
   - decisive: 'kubeconfig file \S+ exists already but has (got )?the wrong|error execution phase certs/\S+ .*(is not signed by corresponding CA|not signed by CA certificate)'
 clear:

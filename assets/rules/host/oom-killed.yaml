@@ -32,6 +32,8 @@ details:
 explains:
   - {rule: component-crashing, scope: node}
   - {rule: node-not-ready, scope: node}
+  - {rule: runtime-down, scope: node}
+  - {rule: pleg-unhealthy, scope: node}
 references:
   - https://kubernetes.io/docs/concepts/scheduling-eviction/node-pressure-eviction/#node-out-of-memory-behavior
 examples:

@@ -24,6 +24,9 @@ clear:
 explains:
   - {rule: component-crashing, scope: node}
   - {rule: node-not-ready, scope: node}
+  - {rule: runtime-down, scope: node}
+  - {rule: pleg-unhealthy, scope: node}
+  - {rule: oci-runtime-broken, scope: node}
 references:
   - https://kubernetes.io/docs/concepts/policy/pid-limiting/
 examples:

@@ -11,7 +11,8 @@ advice: |-
 settle: ss -ltnp 'sport = :{{ subject.port ?? PORT }}'
 match:
   - decisive: '\[ERROR Port-\d+\]'
-  - decisive: '\bPort \d+ is in use'
+  # Without its tag, the line may be the second half of a warning.
+  - hint: '\bPort \d+ is in use'
     unless: '\[WARNING '
   - decisive: ':(?P<port>6443|6444|2379|2380|2381|9345|1024[89]|1025[0-9]|10010): (bind: |listen: )?address already in use'
     dies: true

@@ -38,6 +38,7 @@ checks:
 explains:
   - {rule: component-crashing, scope: node}
   - {rule: unit-exec-failed, scope: node}
+  - {rule: oci-runtime-broken, scope: node}
 references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/install-kubeadm/
   - https://docs.k3s.io/advanced#selinux-support

@@ -28,6 +28,7 @@ checks:
     holds: "!((subject.program == 'docker' ? 'dockerd' : subject.program) in node.processes)"
 explains:
   - {rule: component-crashing, scope: node}
+  - {rule: runtime-down, scope: node}
 references:
   - https://www.freedesktop.org/software/systemd/man/latest/systemd.exec.html#Process%20Exit%20Codes
 examples:

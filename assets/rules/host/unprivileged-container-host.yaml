@@ -33,6 +33,8 @@ explains:
   - {rule: component-crashing, scope: node}
   - {rule: kernel-config-unreadable, scope: node}
   - {rule: node-not-ready, scope: node}
+  - {rule: oci-runtime-broken, scope: node}
+  - {rule: service-network-unreachable, scope: node}
 references:
   - https://kubernetes.io/docs/tasks/administer-cluster/kubelet-in-userns/
 examples:
