@@ -31,8 +31,12 @@ type Host struct {
 	Port         int
 	User         string
 	IdentityFile string
-	Role         Role
-	Groups       []string // sorted, with parent groups, without "all" and "ungrouped"
+	// SSHArgs are words for ssh's command line, such as "-o", "ProxyJump=bastion".
+	SSHArgs []string
+	// JumpIdentityFile is the key of the jump host in SSHArgs, where it has its own.
+	JumpIdentityFile string
+	Role             Role
+	Groups           []string // sorted, with parent groups, without "all" and "ungrouped"
 }
 
 // line is a line of the file that is neither blank nor a comment.
