@@ -31,6 +31,10 @@ milestones:
     about: cloud-init's user scripts succeeded
     lines: ['finish: modules-final/config-scripts[-_]user: SUCCESS: config-scripts[-_]user ran successfully']
     examples: ['handlers.py[DEBUG]: finish: modules-final/config-scripts_user: SUCCESS: config-scripts_user ran successfully']
+  - id: preflight-passed
+    about: kubeadm's preflight checks passed
+    lines: ['\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet']
+    examples: ['[preflight] Pulling images required for setting up a Kubernetes cluster']
   - id: runtime-reached
     about: the kubelet reached the container runtime
     passes: runtime

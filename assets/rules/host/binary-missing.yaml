@@ -24,7 +24,7 @@ clear:
   - milestone: kubeadm-succeeded
   - {milestone: ready, lasting: 1m}
   # kubeadm goes on to these steps only when its checks have passed.
-  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+  - milestone: preflight-passed
 checks:
   - claim: the program is not installed
     holds: >-
@@ -48,5 +48,3 @@ examples:
     - '[WARNING FileExisting-socat]: socat not found in system path'
     - '[WARNING FileExisting-crictl]: crictl not found in system path'
     - 'unable to start container process: exec: "mount": executable file not found in $PATH'
-  clear:
-    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

@@ -41,6 +41,8 @@ details:
     value: >-
       node.disks.map(d, d.path + ': ' + string(d.freeBytes / 1048576) + ' MiB, ' + string(int(d.freePercent)) + '%; inodes ' + string(int(d.freeInodesPercent)) + '%')
 explains:
+  - {rule: apiserver-etcd-unreachable, scope: node}
+  - {rule: etcd-data-corrupt, scope: node}
   - {rule: component-crashing, scope: node}
   - {rule: node-not-ready, scope: node}
   - {rule: cni-not-installed, scope: node}

@@ -17,7 +17,7 @@ clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
   # kubeadm goes on to these steps only when its checks have passed.
-  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+  - milestone: preflight-passed
 checks:
   - claim: it has under 2 processors or 1700 MB
     holds: node.cpus < 2 || node.memory.MemTotal < 1740800
@@ -34,5 +34,3 @@ examples:
     - 'the system RAM (961 MB) is less than the minimum 1700 MB'
   ignore:
     - '[WARNING NumCPU]: the number of available CPUs 1 is less than the required 2'
-  clear:
-    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

@@ -18,7 +18,7 @@ clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
   # kubeadm goes on to these steps only when its checks have passed.
-  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+  - milestone: preflight-passed
 checks:
   - {claim: the node is not a working member, holds: "!node.working", veto: true}
 explains:
@@ -31,5 +31,3 @@ examples:
     - 'failed to parse kernel config: no config path in [/proc/config.gz /boot/config-6.8.12] is available'
   ignore:
     - '[WARNING SystemVerification]: failed to parse kernel config: unable to load kernel module: "configs"'
-  clear:
-    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

@@ -16,7 +16,7 @@ match:
 clear:
   - milestone: kubeadm-succeeded
   # kubeadm goes on to these steps only when its checks have passed.
-  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+  - milestone: preflight-passed
 checks:
   - {claim: the node is not Ready, holds: "!node.ready", veto: true}
 details:
@@ -33,5 +33,3 @@ examples:
     - 'level=fatal msg="kernel version: NOT OK: minimal supported kernel version is >= 4.19.57"'
   ignore:
     - '[WARNING SystemVerification]: kernel release 4.18.0-553.el8_10.x86_64 is unsupported.'
-  clear:
-    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

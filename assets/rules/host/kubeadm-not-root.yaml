@@ -16,7 +16,7 @@ clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
   # kubeadm goes on to these steps only when its checks have passed.
-  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+  - milestone: preflight-passed
   # Any other check is made only for root.
   - line: '\[ERROR (Port|File|Dir|Swap|CRI|NumCPU|Mem|System|Image|Kubelet)'
 checks:

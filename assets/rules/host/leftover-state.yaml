@@ -19,7 +19,7 @@ match:
 clear:
   - milestone: kubeadm-succeeded
   # kubeadm goes on to these steps only when its checks have passed.
-  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+  - milestone: preflight-passed
 checks:
   - {claim: the node is not Ready, holds: "!node.ready", veto: true}
 details:
@@ -37,5 +37,3 @@ examples:
   ignore:
     - '[WARNING DirAvailable--etc-kubernetes-manifests]: /etc/kubernetes/manifests is not empty'
     - '[kubeconfig] Using existing kubeconfig file: "/etc/kubernetes/admin.conf"'
-  clear:
-    - '[preflight] Pulling images required for setting up a Kubernetes cluster'

@@ -27,12 +27,13 @@ match:
 clear:
   - milestone: kubeadm-succeeded
   # kubeadm goes on to these steps only when its checks have passed.
-  - line: '\[preflight\] Pulling images required|\[kubelet-start\] Starting the kubelet'
+  - milestone: preflight-passed
 checks:
   - claim: something listens on the port
     holds: int(subject.port) in node.listening
     veto: true
 explains:
+  - {rule: apiserver-etcd-unreachable, scope: node}
   - {rule: component-crashing, scope: node}
 references:
   - https://kubernetes.io/docs/reference/networking/ports-and-protocols/
@@ -46,5 +47,3 @@ examples:
   ignore:
     - '[WARNING Port-10250]: Port 10250 is in use'
     - 'can''t open "nodePort for default/web" (:30080/tcp), skipping this nodePort: listen tcp :30080: bind: address already in use'
-  clear:
-    - '[preflight] Pulling images required for setting up a Kubernetes cluster'
