@@ -5,6 +5,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/engine"
 	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
 type (
@@ -34,6 +35,8 @@ type (
 	Unexplained = diagnose.Unexplained
 	// Plan is a fix, frozen for preview.
 	Plan = fix.Plan
+	// PlanStep is one change in a Plan.
+	PlanStep = fix.Step
 	// Result records an attempt to apply a Plan.
 	Result = fix.Result
 	// Task says whether a Plan applies, finishes or undoes its fix.
@@ -100,3 +103,6 @@ const (
 	Finish = fix.Finish
 	Undo   = fix.Undo
 )
+
+// Irreversible marks a PlanStep that cannot be taken back.
+const Irreversible = rules.Irreversible

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
@@ -38,6 +39,7 @@ type app struct {
 	since      time.Duration
 	timeout    time.Duration
 	readOnly   bool
+	journal    probes.Journal
 
 	// format is output, parsed; text where none was given.
 	format report.Format
@@ -45,7 +47,7 @@ type app struct {
 
 // Run runs one command line and returns the exit status.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, journal: defaultJournal()}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // for nil, cobra would read os.Args
 	root.SetOut(stdout)
@@ -75,6 +77,7 @@ Without a command it opens the console. Without hosts it takes them from the API
 			if cmd.Name() != "demo" {
 				a.addConfiguredRules()
 			}
+			a.readOnly = a.readOnly || readOnlyByEnvironment()
 			return a.checkFlags()
 		},
 		RunE: func(cmd *cobra.Command, hosts []string) error {
@@ -94,8 +97,9 @@ Without a command it opens the console. Without hosts it takes them from the API
 	flags.StringArrayVar(&a.ruleDirs, "rules", nil, "a `folder` of your own rules; may be repeated")
 	flags.DurationVar(&a.since, "since", 0, "read live logs from this long ago (default: their last entries, however old)")
 	flags.DurationVar(&a.timeout, "timeout", time.Minute, "how long a printed diagnosis waits for nodes and the API")
-	flags.BoolVar(&a.readOnly, "read-only", false, "make every change impossible")
+	flags.BoolVar(&a.readOnly, "read-only", false, "make every change impossible, as does KBTUI_READ_ONLY=1")
 	root.AddCommand(a.scanCommand(), a.analyzeCommand(), a.openCommand(), a.demoCommand(), a.rulesCommand(), a.inventoryCommand())
+	root.AddCommand(a.fixCommand(), a.undoCommand(), a.journalCommand())
 	return root
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/sshx"
 	"github.com/kbtui/kbtui/ui/internal/demo"
 	"github.com/kbtui/kbtui/ui/internal/inventory"
@@ -34,7 +35,7 @@ func (a *app) demoCommand() *cobra.Command {
 			for _, h := range cluster.Hosts {
 				hosts = append(hosts, inventory.Host{Name: h.Name, Address: h.Name, Role: inventory.Role(h.Role)})
 			}
-			a.kubeconfig = cluster.Kubeconfig
+			a.kubeconfig, a.journal = cluster.Kubeconfig, probes.Journal(cluster.Journal)
 			ssh := sshx.Options{ConfigFile: cluster.SSHConfig, Isolated: true}
 			return a.watch(cmd.Context(), hosts, ssh, report.Meta{Name: "demo", Simulated: true}, a.output == "")
 		},

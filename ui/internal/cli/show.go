@@ -18,7 +18,9 @@ func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, star
 	if out, isFile := a.stdout.(*os.File); interactive && (!isFile || !term.IsTerminal(int(out.Fd()))) {
 		return errors.New("the console needs a terminal; add -o text to print the diagnosis instead")
 	}
-	session, err := start(probes.Options{RuleDirs: a.ruleDirs, Since: a.since, ReadOnly: a.readOnly, Once: !interactive})
+	options := a.options()
+	options.Once = !interactive
+	session, err := start(options)
 	if err != nil {
 		return err
 	}
@@ -33,8 +35,13 @@ func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, star
 	if ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
+	a.warnOfHalfDone(snapshot)
 	a.status = statusOf(snapshot)
 	return report.Write(a.stdout, a.format, snapshot, meta)
+}
+
+func (a *app) options() probes.Options {
+	return probes.Options{RuleDirs: a.ruleDirs, Since: a.since, ReadOnly: a.readOnly, Journal: a.journal}
 }
 
 func statusOf(s *probes.Snapshot) int {

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -20,21 +21,24 @@ func (m *model) openFix(t target) tea.Cmd {
 		return nil
 	}
 	t.kind = anOffer
-	if t.fix == "" {
-		if len(finding.Fixes) > 1 {
-			m.push(&list{items: t.offerItems})
-			return nil
-		}
-		t.fix = finding.Fixes[0].ID
+	i := max(0, slices.IndexFunc(finding.Fixes, func(o probes.Offer) bool { return o.ID == t.fix }))
+	t.fix = finding.Fixes[i].ID
+	v := &fixView{nodes: []string{t.node}}
+	switch {
+	case t.node != "" || len(finding.Nodes) == 0:
+	case t.everyNode || len(finding.Nodes) == 1:
+		v.nodes = finding.Nodes
+	default:
+		m.push(&list{items: t.offerNodeItems})
+		return nil
 	}
-	if t.node == "" && len(finding.Nodes) > 0 {
-		if len(finding.Nodes) > 1 {
-			m.push(&list{items: t.offerNodeItems})
-			return nil
-		}
-		t.node = finding.Nodes[0]
+	if next := finding.Fixes[(i+1)%len(finding.Fixes)]; next.ID != t.fix {
+		v.next, v.nextTitle = t, next.Title
+		v.next.fix = next.ID
 	}
-	return m.preview(t)
+	return m.preview(v, func(ctx context.Context, node string) (probes.Plan, error) {
+		return m.session.Plan(ctx, t.name, t.fix, node)
+	})
 }
 
 func topFindingOn(s *probes.Snapshot, node string) target {
@@ -47,15 +51,23 @@ func topFindingOn(s *probes.Snapshot, node string) target {
 	return t
 }
 
-// whyNoFix spares the operator a choice that leads nowhere. Safety is the session's to enforce.
-func (m *model) whyNoFix(f probes.Finding, found bool) string {
+// whyNoChange spares the operator a choice that leads nowhere. Safety is the session's to enforce.
+func (m *model) whyNoChange() string {
 	switch {
 	case !m.snapshot.Live:
 		return "These are saved logs: a fix needs the live nodes."
 	case m.options.ReadOnly:
-		return "kbtui is in read-only mode, so it changes nothing. Start it without --read-only to fix."
+		return "kbtui is in read-only mode, so it changes nothing. Start it without --read-only and KBTUI_READ_ONLY to fix."
 	case m.applying != nil:
 		return "A fix is already running. Go back to it and wait for its outcome."
+	}
+	return ""
+}
+
+func (m *model) whyNoFix(f probes.Finding, found bool) string {
+	switch refusal := m.whyNoChange(); {
+	case refusal != "":
+		return refusal
 	case !found:
 		return "There is no finding here to fix."
 	case f.Status == probes.Resolved:
@@ -68,17 +80,6 @@ func (m *model) whyNoFix(f probes.Finding, found bool) string {
 	return fmt.Sprintf("This finding has no automatic fix. Press %s for what to do.", doDetails.key())
 }
 
-func (t target) offerItems(f frame, _ target) []item {
-	finding, _ := t.finding(f.Snapshot)
-	items := []item{question("Which fix?", finding.Title, f.width)}
-	for _, o := range finding.Fixes {
-		t.fix = o.ID
-		rows := slices.Concat(offerTitle(o).wrap(f.width), hang(spaces(2), plain.prose(o.Risk, f.width-2)), []row{nil})
-		items = append(items, item{target: t, rows: rows})
-	}
-	return items
-}
-
 func (t target) offerNodeItems(f frame, _ target) []item {
 	finding, _ := t.finding(f.Snapshot)
 	offer, _ := find(finding.Fixes, func(o probes.Offer) bool { return o.ID == t.fix })
@@ -87,7 +88,8 @@ func (t target) offerNodeItems(f frame, _ target) []item {
 		n, _ := findNode(f.Snapshot, t.node)
 		items = append(items, item{target: t, rows: []row{join(plain.say(t.node), dim.say("  "+n.Role))}})
 	}
-	return items
+	t.node, t.everyNode = "", true
+	return append(items, item{target: t, rows: []row{plain.sayf("all %d, one at a time", len(finding.Nodes))}})
 }
 
 func question(text, about string, width int) item {

@@ -28,6 +28,8 @@ type fakeSession struct {
 	changed  chan struct{}
 	logs     map[string][]probes.Line
 	planErr  error
+	// disruptive has each plan ask for its node's name.
+	disruptive bool
 	// apply, if set, stands in for a fix that works at once.
 	apply func(context.Context, func(string)) probes.Result
 
@@ -58,7 +60,7 @@ func (s *fakeSession) Lines(node, source string, from, n int) []probes.Line {
 
 func (s *fakeSession) Plan(_ context.Context, rule, fix, node string) (probes.Plan, error) {
 	p := probes.Plan{
-		Rule: rule, Fix: fix, Node: node, Title: "plan of " + fix,
+		ID: "id-" + node, Rule: rule, Fix: fix, Node: node, Target: node, Title: "plan of " + fix,
 		Risk: "kube-vip restarts.", Weakens: "kube-vip holds a credential that bypasses RBAC.",
 		Verify: []string{"the VIP answers"}, FollowUp: "Once init has ended, go back to admin.conf.",
 	}
@@ -66,6 +68,9 @@ func (s *fakeSession) Plan(_ context.Context, rule, fix, node string) (probes.Pl
 	p.Steps[0].Summary, p.Steps[0].Undo = "edit /etc/kubernetes/manifests/kube-vip.yaml", "restore the backup"
 	p.Steps[0].Preview = "--- a/kube-vip.yaml\n+++ b/kube-vip.yaml\n@@ -1,2 +1,2 @@\n   - hostPath:\n" +
 		"-      path: /etc/kubernetes/admin.conf\n+      path: /etc/kubernetes/super-admin.conf\n"
+	if s.disruptive {
+		p.Confirm = node
+	}
 	return p, s.planErr
 }
 

@@ -3,11 +3,11 @@ package console
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -22,107 +22,168 @@ const (
 	planning phase = iota
 	refused
 	previewing
+	confirming
 	running
 	ended
 )
 
-// fixView takes one fix from its preview to its outcome.
+// fixView takes one fix, or its undo, from its preview to its outcome.
 type fixView struct {
-	node    string
-	phase   phase
-	plan    probes.Plan
+	nodes []string
+	// next is the finding's next fix, if it has several, and nextTitle names it.
+	next      target
+	nextTitle string
+
+	phase phase
+	plans []probes.Plan
+	// refusal says why some nodes, or all, have no plan.
 	refusal error
+	prompt  *prompt
 	began   time.Time
 	scroller
 	progress progress
-	// result is written by the task. It is read in the phase ended, or once the tasks have stopped.
-	result probes.Result
+	// results is written by the task. It is read in the phase ended, or once the tasks have stopped.
+	results []probes.Result
 }
 
-// progressKept bounds the lines of a fix's output that are held.
-const progressKept = 500
-
-// progress collects a fix's output, for the screen to pick up at its own pace.
-type progress struct {
-	mu      sync.Mutex
-	lines   []string
-	dropped int
-}
-
-func (p *progress) add(line string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.lines = append(p.lines, line); len(p.lines) > progressKept {
-		p.lines, p.dropped = p.lines[1:], p.dropped+1
-	}
-}
-
-func (p *progress) rows(width int) []row {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	var rows []row
-	if p.dropped > 0 {
-		rows = append(rows, dim.say(report.Count(p.dropped, "older line")+" dropped"))
-	}
-	for _, line := range p.lines {
-		rows = append(rows, hang(dim.say("· "), plain.prose(line, width-2))...)
-	}
-	return rows
-}
-
-func (m *model) preview(offer target) tea.Cmd {
-	v := &fixView{node: offer.node}
+// preview shows the plan that makePlan gives for each of the view's nodes.
+func (m *model) preview(v *fixView, makePlan func(ctx context.Context, node string) (probes.Plan, error)) tea.Cmd {
 	m.push(v)
 	return m.tasks.start(func(ctx context.Context) finish {
-		plan, err := m.session.Plan(ctx, offer.name, offer.fix, offer.node)
-		return func() {
-			if err != nil {
-				v.phase, v.refusal = refused, err
-				return
+		var plans []probes.Plan
+		var refusal error
+		for _, node := range v.nodes {
+			if plan, err := makePlan(ctx, node); err != nil {
+				refusal = errors.Join(refusal, err)
+			} else {
+				plans = append(plans, plan)
 			}
-			v.phase, v.plan, v.node = previewing, plan, plan.Node
+		}
+		return func() {
+			if v.phase, v.plans, v.refusal = previewing, plans, refusal; len(plans) == 0 {
+				v.phase = refused
+			}
 		}
 	})
 }
 
+// unconfirmed returns the first plan whose control plane's name has yet to be typed.
+func (v *fixView) unconfirmed() *probes.Plan {
+	if i := slices.IndexFunc(v.plans, func(p probes.Plan) bool { return p.Typed != p.Confirm }); i >= 0 {
+		return &v.plans[i]
+	}
+	return nil
+}
+
+func (v *fixView) confirm(m *model) tea.Cmd {
+	typed := strings.TrimSpace(v.prompt.input.Value())
+	if wanted := v.unconfirmed().Confirm; typed != wanted {
+		m.tell(fmt.Sprintf("That is not %s. Nothing has been changed.", wanted))
+		return nil
+	}
+	for i := range v.plans {
+		if v.plans[i].Confirm == typed {
+			v.plans[i].Typed = typed
+		}
+	}
+	return v.apply(m)
+}
+
 func (v *fixView) apply(m *model) tea.Cmd {
+	if v.unconfirmed() != nil {
+		v.phase, v.prompt = confirming, newPrompt()
+		return nil
+	}
 	v.phase, v.began, v.scroller = running, m.now, scroller{}
 	// The choices that led here are spent: going back leads to the first screen.
 	m.applying, m.stack = v, []screen{m.stack[0], v}
 	return m.tasks.start(func(ctx context.Context) finish {
-		v.result = m.session.Apply(ctx, []probes.Plan{v.plan}, v.progress.add)[0]
+		v.results = m.session.Apply(ctx, v.plans, v.progress.add)
 		return func() {
 			v.phase, v.scroller = ended, scroller{}
 			m.applying, m.quitting, m.notice = nil, false, nil
 			if m.top() != v {
-				m.notice = join(plain.say("The fix has ended: "), v.outcome())
+				m.notice = join(plain.say("The fix has ended: "), outcomeBadge(v.worst()))
 			}
 		}
 	})
 }
 
-// interrupted says how a fix ended when the console closed before it could show that.
-func (v *fixView) interrupted() error {
-	return fmt.Errorf("the console closed during the fix %q on %s: %s",
-		v.plan.Title, v.where(), clean(report.Join(": ", string(v.result.Outcome), v.result.Reason)))
+// worst is the result at which the work stopped, or else the last.
+func (v *fixView) worst() probes.Result {
+	stopped := func(r probes.Result) bool {
+		return r.Outcome == probes.Refused || r.Outcome == probes.StillFailing || r.Outcome == probes.OutcomeUnknown
+	}
+	if r, ok := find(v.results, stopped); ok {
+		return r
+	}
+	return v.results[len(v.results)-1]
 }
 
-func (v *fixView) where() string { return cmp.Or(v.node, "the cluster") }
+// lastChange is the newest result that left something to undo.
+func (v *fixView) lastChange() (probes.Result, bool) {
+	for _, r := range slices.Backward(v.results) {
+		if undoable(r) {
+			return r, true
+		}
+	}
+	return probes.Result{}, false
+}
 
-func (v *fixView) scope() scope { return inFix }
+// interrupted says how a fix ended when the console closed before it could show that.
+func (v *fixView) interrupted() error {
+	r := v.worst()
+	return fmt.Errorf("the console closed during the fix %q on %s: %s",
+		v.plans[0].Title, v.where(), clean(report.Join(": ", string(r.Outcome), r.Reason)))
+}
+
+func (v *fixView) where() string {
+	nodes := v.nodes
+	if len(v.plans) > 0 {
+		nodes = nil
+		for _, p := range v.plans {
+			nodes = append(nodes, p.Node)
+		}
+	}
+	return cmp.Or(report.Nodes(nodes, 3), "the cluster")
+}
+
+func (v *fixView) scope() scope {
+	if v.phase == confirming {
+		return inPrompt
+	}
+	return inFix
+}
+
+func (v *fixView) typed(key tea.KeyMsg) { v.prompt.typed(key) }
 
 func (v *fixView) subject(frame) target { return target{} }
+
+func (v *fixView) offersNext() bool {
+	return v.next.kind != nothing && (v.phase == previewing || v.phase == refused)
+}
 
 func (v *fixView) hints(frame) []hint {
 	var hints []hint
 	switch v.phase {
 	case previewing:
-		hints = []hint{{doApply, "apply on " + v.where()}}
+		hints = []hint{{doApply, string(cmp.Or(v.plans[0].Task, probes.Apply)) + " on " + v.where()}}
+		if !v.plans[0].Changes() {
+			hints[0].label = "add to the report"
+		}
+	case confirming:
+		return []hint{{doOpen, "confirm"}}
 	case running:
 		hints = []hint{{doJump, "go to"}}
 	case ended:
-		hints = []hint{{doExport, "export"}}
+		if _, ok := v.lastChange(); ok {
+			hints = []hint{{doUndo, "undo"}}
+		}
+		hints = append(hints, hint{doExport, "export"})
 	case planning, refused:
+	}
+	if v.offersNext() {
+		hints = append(hints, hint{doNextFix, "other fix"})
 	}
 	if v.last > 0 {
 		hints = append(hints, hint{doDown, "scroll"})
@@ -135,6 +196,21 @@ func (v *fixView) act(m *model, a action) tea.Cmd {
 	case v.scroll(a):
 	case a == doApply && v.phase == previewing:
 		return v.apply(m)
+	case a == doOpen && v.phase == confirming:
+		return v.confirm(m)
+	case a == doBack && v.phase == confirming:
+		v.phase = previewing
+		for i := range v.plans {
+			v.plans[i].Typed = ""
+		}
+	case a == doNextFix && v.offersNext():
+		m.pop()
+		return m.openFix(v.next)
+	case a == doUndo && v.phase == ended:
+		if r, ok := v.lastChange(); ok {
+			return m.previewRecorded(probes.Undo, r.Plan.ID, r.Plan.Node)
+		}
+		return m.act(a)
 	case a == doBack && v.phase == running:
 		m.tell("The fix is still running. Its outcome will show here.")
 	default:
@@ -145,101 +221,49 @@ func (v *fixView) act(m *model, a action) tea.Cmd {
 
 func (v *fixView) draw(f frame) []row {
 	status := dim.say("nothing has been changed")
-	var rows []row
+	var rows, question []row
 	switch v.phase {
 	case planning:
 		rows = plain.prose("Reading the current state, to make a plan…", f.width)
 	case refused:
-		rows = hang(alarm.say("✗ "), plain.prose("This fix cannot be made: "+v.refusal.Error(), f.width-2))
+		rows = paragraphs(hang(alarm.say("✗ "), plain.prose("This fix cannot be made: "+v.refusal.Error(), f.width-2)), v.nextRows(f.width))
+	case confirming:
+		ask := fmt.Sprintf("%s is a control plane, and a step is disruptive or irreversible.", v.unconfirmed().Confirm)
+		question = append(alarm.prose(ask, f.width), v.prompt.row("Type its name to go on: ", f.width))
+		fallthrough
 	case previewing:
-		status, rows = accent.say("preview: nothing has been changed"), planRows(v.plan, f.width)
+		status, rows = accent.say("preview: nothing has been changed"), v.previewRows(f.width)
 	case running:
 		status = warn.sayf("applying, %s", f.now.Sub(v.began).Round(time.Second))
-		rows = paragraphs(strong.prose(v.plan.Title, f.width), v.progress.rows(f.width))
+		rows = paragraphs(strong.prose(report.Heading(v.plans[0]), f.width), v.progress.rows(f.width))
 		if v.offset == v.last { // Follow the output, unless the operator has scrolled up.
 			v.offset = math.MaxInt
 		}
 	case ended:
-		status, rows = v.outcome(), v.outcomeRows(f.width)
-	}
-	return append([]row{titleBar(strong.say("Fix on "+v.where()), status, f.width)}, v.window(rows, f.height-1)...)
-}
-
-func (v *fixView) outcome() row {
-	word := strings.ToUpper(string(v.result.Outcome))
-	switch v.result.Outcome {
-	case probes.Fixed:
-		return good.say("✓ " + word)
-	case probes.OutcomeUnknown:
-		return warn.say("? " + word)
-	default:
-		return alarm.say("✗ " + word)
-	}
-}
-
-func (v *fixView) outcomeRows(width int) []row {
-	room := width - labelWidth
-	var next []row
-	switch v.result.Outcome {
-	case probes.Fixed:
-		next = slices.Concat(labelled("Weakens", warn.prose(v.plan.Weakens, room)), labelled("Follow-up", plain.prose(v.plan.FollowUp, room)))
-	case probes.Refused:
-		next = plain.prose("Nothing was changed.", width)
-	default:
-		for _, s := range slices.Backward(v.plan.Steps) {
-			next = append(next, plain.prose(s.Undo, room)...)
+		var blocks [][]row
+		for _, r := range v.results {
+			blocks = append(blocks, resultRows(r, f.width))
 		}
-		next = paragraphs(labelled("To undo", next), labelled("Follow-up", plain.prose(v.plan.FollowUp, room)))
+		status, rows = outcomeBadge(v.worst()), paragraphs(append(blocks, labelled("Output", v.progress.rows(f.width-labelWidth)))...)
 	}
-	return paragraphs(
-		slices.Concat(join(v.outcome(), strong.say("  "+v.plan.Title)).wrap(width), plain.prose(v.result.Reason, width)),
-		next,
-		labelled("Output", v.progress.rows(room)),
-	)
+	title := titleBar(strong.say("Fix on "+v.where()), status, f.width)
+	return slices.Concat([]row{title}, v.window(rows, max(1, f.height-1-len(question))), question)
 }
 
-// planRows puts the risks first, where they cannot be out of sight when the fix is applied.
-func planRows(p probes.Plan, width int) []row {
-	room := width - labelWidth
-	blocks := [][]row{slices.Concat(
-		strong.prose(p.Title, width),
-		labelled("Risk", plain.prose(p.Risk, room)),
-		hang(alarm.say("Weakens").pad(labelWidth), plain.prose(p.Weakens, room)),
-	)}
-	for i, s := range p.Steps {
-		blocks = append(blocks, slices.Concat(
-			labelled(fmt.Sprintf("Step %d/%d", i+1, len(p.Steps)), strong.prose(s.Summary, room)),
-			previewRows(s.Preview, width),
-			labelled("Undo", plain.prose(s.Undo, room)),
-		))
+func (v *fixView) previewRows(width int) []row {
+	var blocks [][]row
+	if v.refusal != nil {
+		blocks = append(blocks, labelled("Left out", warn.prose(v.refusal.Error(), width-labelWidth)))
 	}
-	var verify []row
-	for _, claim := range p.Verify {
-		verify = append(verify, hang(dim.say("· "), plain.prose(claim, room-2))...)
+	for i, p := range v.plans {
+		if len(v.plans) > 1 {
+			blocks = append(blocks, []row{accent.sayf("%s, %d of %d. They go one at a time, and stop at the first failure.", p.Node, i+1, len(v.plans))})
+		}
+		blocks = append(blocks, planRows(p, width))
 	}
-	return paragraphs(append(blocks, labelled("Verify", verify), labelled("Follow-up", plain.prose(p.FollowUp, room)))...)
+	return paragraphs(append(blocks, v.nextRows(width))...)
 }
 
-// previewRows shows a diff or a command whole: long lines fold, and nothing is cut.
-func previewRows(preview string, width int) []row {
-	isDiff := strings.HasPrefix(preview, "@@") || strings.Contains(preview, "\n@@")
-	var rows []row
-	for line := range strings.Lines(preview) {
-		i := plain
-		switch {
-		case !isDiff:
-			i = accent
-		case strings.HasPrefix(line, "+++ "), strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "@@"):
-			i = dim
-		case line[0] == '+':
-			i = good
-		case line[0] == '-':
-			i = bad
-		}
-		margin := dim.say("  │ ")
-		for _, r := range i.say(strings.TrimRight(line, "\r\n")).fold(width - 4) {
-			rows, margin = append(rows, join(margin, r)), dim.say("  ↪ ")
-		}
-	}
-	return rows
+func (v *fixView) nextRows(width int) []row {
+	return labelled("Other fix", plain.prose(v.nextTitle, width-labelWidth))
 }

@@ -49,14 +49,62 @@ func TestChoosingAFixAndANode(t *testing.T) {
 		s.Findings[0].Fixes = append(s.Findings[0].Fixes, probes.Offer{ID: "bind", Title: "bind the VIP"})
 	})
 	o.hit("f")
-	o.sees("Which fix?", "bind the VIP (not fully reversible)")
-	o.hit("j", "enter")
 	o.sees("On which node?")
-	o.hit("j", "enter", "y")
+	o.hit("j", "enter", "G")
+	o.sees("Other fix bind the VIP", "tab other fix")
+	o.hit("tab", "y")
 	o.applied(1)
 	if p := o.fake.applied[0]; p.Rule != "kube-vip-rbac-deadlock" || p.Fix != "bind" || p.Node != "cp2" {
 		t.Errorf("applied %+v", p)
 	}
+}
+
+func TestEveryControlPlaneOfARolloutIsNamed(t *testing.T) {
+	o := sit(t, newFake(), Options{})
+	o.fake.disruptive = true
+	o.change(func(s *probes.Snapshot) { s.Findings[0].Nodes = []string{"cp1", "cp2"} })
+	o.hit("f", "G", "enter")
+	o.sees("cp1, 1 of 2")
+	o.hit("y", "y", "enter")
+	o.sees("That is not cp1")
+	o.hit("esc", "y", "cp1", "enter")
+	o.sees("cp2 is a control plane, and a step")
+	o.applied(0)
+	o.hit("cp2", "enter")
+	o.applied(2)
+	if first, second := o.fake.applied[0], o.fake.applied[1]; first.Typed != "cp1" || second.Typed != "cp2" {
+		t.Errorf("typed %q and %q", first.Typed, second.Typed)
+	}
+}
+
+func TestUndoIsPreviewedToo(t *testing.T) {
+	o := sit(t, newFake(), Options{})
+	o.hit("u")
+	o.sees("no fix of this cluster to undo")
+	o.hit("f", "y", "u")
+	o.sees("undo: plan of", "y undo on cp1")
+	o.applied(1)
+	o.hit("y")
+	if p := o.fake.applied[1]; p.Task != probes.Undo || p.ID != o.fake.applied[0].ID {
+		t.Errorf("applied %+v", p)
+	}
+}
+
+func TestHalfDoneFixIsShownUntilItIsDealtWith(t *testing.T) {
+	o := sit(t, newFake(), Options{})
+	o.change(func(s *probes.Snapshot) {
+		s.InForce = []probes.Record{{ID: "half", Target: "cp1", Title: "turn swap off", State: "applying"}, {ID: "later", State: "applied"}}
+	})
+	o.sees("HALF DONE on cp1: turn swap off F finish u undo")
+	o.hit("u")
+	o.sees("undo: plan of half")
+	o.hit("esc", "F")
+	o.sees("finish: plan of half")
+	o.change(func(s *probes.Snapshot) { s.InForce = s.InForce[1:] })
+	o.misses("HALF DONE")
+	o.options.ReadOnly = true
+	o.hit("esc", "u", "y")
+	o.applied(0)
 }
 
 func TestFixSaysWhyNot(t *testing.T) {
@@ -112,7 +160,7 @@ func TestRunningFixShowsProgressAndAsksBeforeQuitting(t *testing.T) {
 	o.await(applying)
 	o.sees("The fix has ended: ✗ STILL FAILING")
 	o.hit("esc")
-	o.sees("the VIP is silent", "To undo restore the backup", "1 older line dropped")
+	o.sees("the VIP is silent", "Press u to undo it", "1 older line dropped")
 	o.applied(1)
 	if !o.hit("q") {
 		t.Error("did not quit after the fix")

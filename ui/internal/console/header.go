@@ -5,8 +5,10 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
-// header takes one row, or two when the API's status needs its own.
-func (m *model) header() []row {
+func (m *model) header() []row { return append(m.statusRows(), m.halfDoneBanner()...) }
+
+// statusRows takes one row, or two when the API's status needs its own.
+func (m *model) statusRows() []row {
 	s := m.snapshot
 	title := strong.say("kbtui")
 	add := func(part row) { title = join(title, spaces(2), part) }

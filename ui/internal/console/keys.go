@@ -14,6 +14,9 @@ const (
 	doApply
 	doDetails
 	doFix
+	doNextFix
+	doUndo
+	doFinish
 	doLogs
 	doNext
 	doPrevious
@@ -73,6 +76,9 @@ var keyTable = []keyGroup{
 		{[]string{"l"}, doLogs, inList | inPage, "follow the logs of the selection"},
 		{[]string{"f"}, doFix, browsing, "preview a fix; this changes nothing"},
 		{[]string{"y"}, doApply, inFix, "apply the fix that is being previewed"},
+		{[]string{"tab"}, doNextFix, inFix, "preview the finding's next fix instead"},
+		{[]string{"u"}, doUndo, everywhere, "preview the undo of a half-done fix, or of the last one"},
+		{[]string{"F"}, doFinish, everywhere, "preview the rest of a half-done fix"},
 	}},
 	{"Logs", []binding{
 		{[]string{"/"}, doSearch, browsing, "search the log for text, in any case"},

@@ -149,6 +149,10 @@ func (m *model) act(a action) tea.Cmd {
 		}
 	case doFix:
 		return m.openFix(subject)
+	case doUndo:
+		return m.openRecorded(probes.Undo)
+	case doFinish:
+		return m.openRecorded(probes.Finish)
 	case doJump:
 		m.push(newPalette())
 	case doHelp:

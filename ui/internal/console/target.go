@@ -33,6 +33,8 @@ type target struct {
 	node string
 	// fix is an offer's id.
 	fix string
+	// everyNode makes an offer one for all of the finding's nodes.
+	everyNode bool
 }
 
 func findingTarget(s *probes.Snapshot, i int) target {

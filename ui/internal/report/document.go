@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kbtui/kbtui/probes"
@@ -121,6 +122,8 @@ type gap struct {
 
 // action leaves out the steps' previews: a diff may quote a file that holds secrets.
 type action struct {
+	ID       string    `json:"id,omitempty"`
+	Task     string    `json:"task,omitempty"`
 	Rule     string    `json:"rule"`
 	Fix      string    `json:"fix"`
 	Title    string    `json:"title"`
@@ -137,6 +140,8 @@ type action struct {
 type change struct {
 	Summary string `json:"summary"`
 	Undo    string `json:"undo"`
+	// Note is text to pass on.
+	Note string `json:"note,omitempty"`
 }
 
 func newDocument(s *probes.Snapshot, m Meta) document {
@@ -153,7 +158,7 @@ func newDocument(s *probes.Snapshot, m Meta) document {
 			}
 		}),
 		Gaps:    convert(s.Gaps, func(g probes.Gap) gap { return gap{Node: g.Node, Source: g.Source, Reason: g.Reason} }),
-		Actions: convert(s.Actions, newAction),
+		Actions: actionsOf(s),
 	}
 }
 
@@ -191,9 +196,37 @@ func newFinding(f probes.Finding) finding {
 	}
 }
 
+// actionsOf lists the fixes of earlier runs that still owe something, and then those of this run.
+func actionsOf(s *probes.Snapshot) []action {
+	actions := []action{}
+	for _, r := range s.InForce {
+		a := action{
+			ID: r.ID, Task: string(probes.Apply), Rule: r.Rule, Fix: r.Fix, Title: r.Title, Node: r.Node, Began: r.Began,
+			Outcome: string(r.Outcome), Reason: "from the journal of an earlier run", Steps: []change{}, FollowUp: r.FollowUp,
+		}
+		if r.HalfDone() {
+			a.Outcome, a.FollowUp = string(probes.OutcomeUnknown), "It is half done: run kbtui journal finish "+r.ID+", or kbtui undo "+r.ID
+		}
+		if a.FollowUp != "" && !slices.ContainsFunc(s.Actions, func(now probes.Result) bool { return now.Plan.ID == r.ID && now.Outcome != probes.Refused }) {
+			actions = append(actions, a)
+		}
+	}
+	for _, r := range s.Actions {
+		if r.Outcome == probes.Undone {
+			for i := range actions {
+				if actions[i].ID == r.Plan.ID {
+					actions[i].FollowUp = ""
+				}
+			}
+		}
+		actions = append(actions, newAction(r))
+	}
+	return actions
+}
+
 func newAction(r probes.Result) action {
 	a := action{
-		Rule: r.Plan.Rule, Fix: r.Plan.Fix, Title: r.Plan.Title, Node: r.Plan.Node,
+		ID: r.Plan.ID, Task: string(r.Plan.Task), Rule: r.Plan.Rule, Fix: r.Plan.Fix, Title: r.Plan.Title, Node: r.Plan.Node,
 		Began: r.Began, Ended: r.Ended, Outcome: string(r.Outcome), Reason: r.Reason, Steps: []change{},
 	}
 	if r.Outcome == probes.Refused {
@@ -201,7 +234,11 @@ func newAction(r probes.Result) action {
 	}
 	a.Weakens, a.FollowUp = r.Plan.Weakens, r.Plan.FollowUp
 	for _, s := range r.Plan.Steps {
-		a.Steps = append(a.Steps, change{Summary: s.Summary, Undo: s.Undo})
+		c := change{Summary: s.Summary, Undo: s.Undo}
+		if s.Note {
+			c.Note = s.Preview
+		}
+		a.Steps = append(a.Steps, c)
 	}
 	return a
 }

@@ -168,13 +168,15 @@ func (u unexplained) Origin() string {
 func (g gap) String() string { return Place(g.Node, g.Source) + ": " + g.Reason }
 
 // Heading names the fix and where it ran.
-func (a action) Heading() string { return a.Title + ", on " + cmp.Or(a.Node, "the cluster") }
+func (a action) Heading() string {
+	return taskHeading(a.Task, a.Title) + ", on " + cmp.Or(a.Node, "the cluster")
+}
 
 // Facts lists what was planned and how it ended.
 func (a action) Facts() []field {
 	facts := []field{{"Outcome", Join(": ", a.Outcome, a.Reason)}, {"When", Join(" to ", Stamp(a.Began), Stamp(a.Ended))}}
 	for _, s := range a.Steps {
-		facts = append(facts, field{"Step", Join("; undo: ", s.Summary, s.Undo)})
+		facts = append(facts, field{"Step", Join("; undo: ", s.Summary, s.Undo)}, field{"Note", s.Note})
 	}
-	return filled(append(facts, field{"Weakens", a.Weakens})...)
+	return filled(append(facts, field{"Weakens", a.Weakens}, field{"Journal", a.ID})...)
 }

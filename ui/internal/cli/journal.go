@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+// defaultJournal is empty where there is no home folder, and no fix can then be applied.
+func defaultJournal() probes.Journal {
+	state := os.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(state) { // the XDG specification has a relative path ignored
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return ""
+		}
+		state = filepath.Join(home, ".local", "state")
+	}
+	return probes.Journal(filepath.Join(state, "kbtui", "journal"))
+}
+
+// readOnlyByEnvironment takes anything but a clear no for a yes, so that a typing mistake errs on the safe side.
+func readOnlyByEnvironment() bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(os.Getenv("KBTUI_READ_ONLY"))))
+}
+
+func (a *app) undoCommand() *cobra.Command {
+	return a.recordedCommand(probes.Undo, "Undo a fix; without an ID, the last", probes.Record.InForce, "there is no fix to undo")
+}
+
+// recordedCommand makes the command that carries out a task on a fix in the journal, by default the last that is eligible.
+func (a *app) recordedCommand(task probes.Task, short string, eligible func(probes.Record) bool, none string) *cobra.Command {
+	var c consent
+	command := &cobra.Command{
+		Use:   string(task) + " [ID] [-i INVENTORY]",
+		Short: short,
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			records, unread := a.journal.Records()
+			records = slices.DeleteFunc(records, func(r probes.Record) bool {
+				return len(args) > 0 && r.ID != args[0] || len(args) == 0 && !eligible(r)
+			})
+			switch {
+			// An entry that cannot be read may be the last, and another must not be taken for it.
+			case unread != nil && (len(args) == 0 || len(records) == 0):
+				return unread
+			case len(records) == 0 && len(args) > 0:
+				return fmt.Errorf("the journal has no fix %q; kbtui journal lists them", args[0])
+			case len(records) == 0:
+				return errors.New(none + "; kbtui journal lists the fixes made from this machine")
+			}
+			record := records[len(records)-1]
+			var hosts []string
+			if a.inventory == "" && record.Machine != "" {
+				hosts = slices.Compact([]string{record.Target, cmp.Or(record.Node, record.Target)})
+			}
+			return a.change(cmd.Context(), hosts, c, func(ctx context.Context, session *probes.Session) ([]probes.Plan, []string) {
+				plan, err := session.PlanRecorded(ctx, task, record.ID)
+				if err != nil {
+					return nil, []string{err.Error()}
+				}
+				if len(c.nodes) > 0 && !slices.Contains(c.nodes, plan.Target) && !slices.Contains(c.nodes, plan.Node) {
+					return nil, []string{fmt.Sprintf("the fix %s was made on %s, which --node does not name", plan.ID, cmp.Or(plan.Target, "the cluster"))}
+				}
+				return []probes.Plan{plan}, nil
+			})
+		},
+	}
+	c.declare(command, "confirm the `name` of a control plane")
+	return command
+}
+
+func (a *app) journalCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "journal",
+		Short: "List the fixes made from this machine",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return a.listJournal() },
+	}
+	command.AddCommand(
+		a.recordedCommand(probes.Finish, "Carry on with a half-done fix", probes.Record.HalfDone, "no fix is half done"),
+		&cobra.Command{
+			Use:   "dismiss ID",
+			Short: "Stop offering to finish or undo a fix that you have dealt with by hand",
+			Args:  cobra.ExactArgs(1),
+			RunE:  func(_ *cobra.Command, args []string) error { return a.journal.Dismiss(args[0]) },
+		},
+	)
+	return command
+}
+
+func (a *app) listJournal() error {
+	type fixJSON struct {
+		probes.Record
+		HalfDone bool `json:"half_done"`
+	}
+	listing := struct {
+		Schema int       `json:"schema"`
+		Fixes  []fixJSON `json:"fixes"`
+	}{Schema: 1, Fixes: []fixJSON{}}
+	rows := [][]string{{"ID", "WHEN", "NODE", "RULE", "FIX", "STATE", "OUTCOME"}}
+	records, unread := a.journal.Records()
+	for _, r := range records {
+		state := string(r.State)
+		if r.HalfDone() {
+			state = "half done"
+		}
+		listing.Fixes = append(listing.Fixes, fixJSON{r, r.HalfDone()})
+		rows = append(rows, []string{r.ID, r.Began.Local().Format(time.DateTime), r.Node, r.Rule, r.Fix, state, string(r.Outcome)})
+	}
+	return errors.Join(list(a, listing, rows), unread)
+}
+
+// warnOfHalfDone names the fixes of this cluster that were abandoned.
+func (a *app) warnOfHalfDone(s *probes.Snapshot) {
+	for _, r := range s.InForce {
+		if r.HalfDone() {
+			fmt.Fprintf(a.stderr, "kbtui: a fix is half done on %s (%s); run kbtui journal finish %s, or kbtui undo %[3]s\n",
+				cmp.Or(r.Target, "the cluster"), r.Title, r.ID)
+		}
+	}
+}

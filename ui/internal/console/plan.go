@@ -1,0 +1,109 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// planRows puts the risks first, where they cannot be out of sight when the fix is applied.
+func planRows(p probes.Plan, width int) []row {
+	room := width - labelWidth
+	blocks := [][]row{slices.Concat(
+		strong.prose(report.Heading(p), width),
+		labelled("Risk", plain.prose(p.Risk, room)),
+		hang(alarm.say("Weakens").pad(labelWidth), plain.prose(p.Weakens, room)),
+		labelled("Impact", warn.prose(p.Impact, room)),
+		labelled("Careful", warn.prose(report.Caution(p), room)),
+	)}
+	for i, s := range p.Steps {
+		if s.Note {
+			blocks = append(blocks, noteRows(s.Summary, s.Preview, width))
+			continue
+		}
+		blocks = append(blocks, slices.Concat(
+			labelled(fmt.Sprintf("Step %d/%d", i+1, len(p.Steps)), join(strong.say(s.Summary), dim.say(" "+report.Nature(s))).wrap(room)),
+			previewRows(s.Preview, width),
+			labelled("Undo", plain.prose(s.Undo, room)),
+		))
+	}
+	var verify []row
+	for _, claim := range p.Verify {
+		verify = append(verify, hang(dim.say("· "), plain.prose(claim, room-2))...)
+	}
+	verify = append(verify, warn.prose(p.Unverifiable, room)...)
+	return paragraphs(append(blocks, labelled("Verify", verify), labelled("Follow-up", plain.prose(p.FollowUp, room)))...)
+}
+
+// noteRows has no margin, so that the text can be selected and copied.
+func noteRows(title, text string, width int) []row {
+	return slices.Concat(strong.prose(title, width), accent.prose(text, width))
+}
+
+func outcomeBadge(r probes.Result) row {
+	word := strings.ToUpper(string(r.Outcome))
+	switch r.Outcome {
+	case probes.Fixed, probes.Undone:
+		return good.say("✓ " + word)
+	case probes.StillFailing, probes.Refused:
+		return alarm.say("✗ " + word)
+	default:
+		return warn.say("? " + word)
+	}
+}
+
+func resultRows(r probes.Result, width int) []row {
+	room := width - labelWidth
+	head := join(outcomeBadge(r), strong.say("  "+report.Heading(r.Plan)), plain.say(", on "+cmp.Or(r.Plan.Node, "the cluster")))
+	blocks := [][]row{slices.Concat(head.wrap(width), plain.prose(r.Reason, width))}
+	if r.Outcome == probes.Refused {
+		return paragraphs(append(blocks, plain.prose("Nothing was changed.", width))...)
+	}
+	if r.Secret != "" {
+		blocks = append(blocks, noteRows("Secret, and shown only here:", r.Secret, width))
+	}
+	for _, s := range r.Plan.Steps {
+		if s.Note {
+			blocks = append(blocks, noteRows(s.Summary, s.Preview, width))
+		}
+	}
+	if undoable(r) && (r.Outcome == probes.StillFailing || r.Outcome == probes.OutcomeUnknown) {
+		blocks = append(blocks, warn.prose(fmt.Sprintf("Press %s to undo it. You will see a preview first.", doUndo.key()), width))
+	}
+	return paragraphs(append(blocks, slices.Concat(
+		labelled("Weakens", warn.prose(r.Plan.Weakens, room)), labelled("Follow-up", plain.prose(r.Plan.FollowUp, room)),
+	))...)
+}
+
+// undoable reports whether an attempt may have left a change in place.
+func undoable(r probes.Result) bool {
+	return r.Outcome != probes.Refused && r.Outcome != probes.Noted && r.Outcome != probes.Undone
+}
+
+// previewRows shows a diff or a command whole: long lines fold, and nothing is cut.
+func previewRows(preview string, width int) []row {
+	isDiff := strings.HasPrefix(preview, "@@") || strings.Contains(preview, "\n@@")
+	var rows []row
+	for line := range strings.Lines(preview) {
+		i := plain
+		switch {
+		case !isDiff:
+			i = accent
+		case strings.HasPrefix(line, "+++ "), strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "@@"):
+			i = dim
+		case line[0] == '+':
+			i = good
+		case line[0] == '-':
+			i = bad
+		}
+		margin := dim.say("  │ ")
+		for _, r := range i.say(strings.TrimRight(line, "\r\n")).fold(width - 4) {
+			rows, margin = append(rows, join(margin, r)), dim.say("  ↪ ")
+		}
+	}
+	return rows
+}
