@@ -61,7 +61,7 @@ func testWaysIn(cluster *lab) {
 	cluster.run("a forbidden query is a gap", func(t *testing.T, lab *lab) {
 		lab.kubectl("create", "clusterrole", "node-reader", "--verb=get,list,watch", "--resource=nodes")
 		lab.kubectl("create", "clusterrolebinding", "node-reader", "--clusterrole=node-reader", "--user=reader")
-		d := lab.scan("--kubeconfig", lab.kubeconfig("node1", "kubeadm kubeconfig user --client-name reader"))
+		d := lab.scan("--kubeconfig", lab.kubeconfig("node1", "kubeadm kubeconfig user --config /root/kubeadm.yaml --client-name reader"))
 		if d.exitStatus != 3 || !d.hasGap("", "bootstrap tokens") || d.memberships() != allReady {
 			t.Errorf("want exit 3, the tokens as a gap, and the Nodes read all the same:\n%s", d)
 		}

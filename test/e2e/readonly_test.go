@@ -45,7 +45,7 @@ ip -o addr | cut -d'\' -f1; ip route; iptables -S; findmnt -rn -o TARGET`
 func (l *lab) state() []string {
 	l.t.Helper()
 	// Leases, events and the Nodes' status change by themselves.
-	state := strings.Split(l.sh("node1", `export KUBECONFIG=/etc/kubernetes/admin.conf
+	state := strings.Split(l.sh("node1", `export KUBECONFIG=/etc/kubernetes/admin.conf KUBECACHEDIR=/var/log/kubectl-cache
 		kinds=$(kubectl api-resources --verbs=list -o name | grep -vE '^(leases|events|nodes|componentstatuses)\b' | paste -sd,)
 		kubectl get -A --no-headers -o custom-columns=:kind,:metadata.namespace,:metadata.name,:metadata.resourceVersion "$kinds" 2>/dev/null | tr -s ' '
 		kubectl get nodes --no-headers -o custom-columns=:metadata.name,:metadata.labels,:metadata.annotations,:spec`), "\n")
@@ -63,7 +63,7 @@ func (l *lab) awaitNoSessions() {
 	l.t.Helper()
 	for _, node := range l.nodes {
 		l.eventually("kbtui's processes on "+node+" to end", func() bool {
-			return l.sh(node, `grep -ls user.slice /proc/[0-9]*/cgroup || true; pgrep sshd-session || true`) == ""
+			return l.sh(node, `grep -ls :/user.slice /proc/[0-9]*/cgroup || true; pgrep sshd-session || true`) == ""
 		})
 	}
 }

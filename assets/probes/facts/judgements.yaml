@@ -16,7 +16,7 @@ facts:
       - >-
         node.uptime > 90 && node.unchangedFor > (node.kubeadmRunning ? 120 : 15) &&
         (!('kube-apiserver' in node.processes) || node.processes['kube-apiserver'].age > 25) &&
-        (node.configured || cluster.age > 45)
+        (node.configured || cluster.age > 45 || node.processes['kubeadm'].age > 120)
   - id: node.working
     about: whether the node is a working member of its cluster
     type: bool
@@ -50,6 +50,12 @@ facts:
     first:
       - "[node.foreignCertificates[0], node.direct[0].certificates[0]]"
       - "[node.foreignCertificates[0]]"
+  - id: node.kubeletPair
+    about: the kubelet's certificate that is in doubt (its CA, or else its own), and the cluster's CA
+    type: certificate-list
+    first:
+      - "[node.kubeletConf.ca.overlaps(node.currentCA) ? node.kubeletClientCert : node.kubeletConf.ca, node.currentCA]"
+      - "[node.kubeletConf.client, node.currentCA]"
   - id: node.currentCA
     about: the CA that the cluster uses now
     type: certificate
@@ -64,6 +70,16 @@ facts:
       - >-
         (present(node.localAddress) ? [node.localAPI] : node.internalAPI)
           .filter(p, p.state == 'answers' && p.certificates.all(c, c.signedBy(node.currentCA)))
+  - id: node.turnedAway
+    about: whether the node is refused where an API server is listening, as by a firewall that rejects
+    type: bool
+    first:
+      - >-
+        node.endpoint.state == 'refused' && (present(node.localAddress) ?
+          node.localAPI.state == 'refused' && int(port(node.localAddress)) in node.listening &&
+            !('bind-address' in node.apiServer.flags) && node.addresses.exists(a, a.ip == host(node.localAddress)) :
+          cluster.apiServersSteady && size(node.internalAPI) > 0 && (node.internalAPI.all(p, p.state == 'refused') ||
+            node.endpoint.ips.exists(ip, address(ip, port(node.endpointAddress)) in cluster.apiAddresses)))
   - id: node.dialsDirectly
     about: whether the kubelet reaches its endpoint without a proxy
     type: bool
@@ -82,6 +98,12 @@ facts:
     type: bool
     first:
       - node.tokenID in cluster.validTokens
+  - id: node.waitingRequests
+    about: the certificate requests made with the node's token that nobody has approved or denied
+    type: objects
+    first:
+      - >-
+        cluster.csrs.filter(c, c.spec.username == 'system:bootstrap:' + node.tokenID && size(c.?status.conditions.orValue([])) == 0)
   - id: node.tokenBindings
     about: the ClusterRoles that are bound to the node's bootstrap token
     type: lines
@@ -97,6 +119,14 @@ facts:
     type: number
     first:
       - (now - timestamp(cluster.systemNamespace[0].metadata.creationTimestamp)).getSeconds()
+  # One that has just come back may have refused a node honestly a moment ago.
+  - id: cluster.apiServersSteady
+    about: whether the API servers that run as pods have all been up for a while
+    type: bool
+    first:
+      - >-
+        cluster.systemPods.filter(p, p.metadata.name.startsWith('kube-apiserver-')).all(p,
+          p.status.containerStatuses.all(s, s.ready && now - timestamp(s.state.running.startedAt) > duration('30s')))
   - id: cluster.validTokens
     about: the ids of the bootstrap tokens that have not expired
     type: lines

@@ -128,16 +128,38 @@ facts:
     files: [/etc/kubernetes/scheduler.conf]
     script: kubeconfig "$f"
   - id: node.joinConf
-    about: the endpoint and token id in the configuration that kubeadm join is given
+    about: the endpoint and token id that kubeadm join is given
     type: kubeconfig
     script: |
-      for f in /run/kubeadm/*.yaml /etc/kubernetes/kubeadm*.yaml /etc/kubernetes/kubeadm*.conf /etc/kubeadm*.y*ml \
-        /etc/kubeadm/*.y*ml /root/*kubeadm*.y*ml /root/*join*.y*ml; do
-        if grep -qs '^kind: JoinConfiguration' "$f"; then
-          grep -oE 'apiServerEndpoint: *"?[^", }]+|token: *"?[a-z0-9]{6}[.]' "$f" || absent
+      # Each of these ends the probe if it finds something.
+      configured() {
+        if grep -qs '^kind: JoinConfiguration' "$1"; then
+          grep -oE 'apiServerEndpoint: *"?[^", }]+|token: *"?[a-z0-9]{6}[.]' "$1" || absent
           exit
         fi
+      }
+      commanded() { # COMMAND-LINE FOLDER
+        word() { printf '%s\n' "$1" | tr -d "\"'" | grep -oE "$2" | head -n 1 | tr -d ' '; }
+        f=$(word "$1" ' --config[ =]+[^ ]+'); f=${f#--config}; f=${f#=}
+        case $f in /*) configured "$f" ;; ?*) configured "$2/$f" ;; esac
+        endpoint=$(word "$1" ' [^ =/]+:[0-9]{2,5}( |$)')
+        if [ -z "$endpoint" ]; then return; fi
+        echo "apiServerEndpoint: $endpoint"
+        token=$(word "$1" 'token[ =]+[a-z0-9]{6}[.]'); token=${token#token}
+        if [ -n "$token" ]; then echo "token: ${token#=}"; fi
+        exit 0
+      }
+      for p in $(grep -sx kubeadm /proc/[0-9]*/comm); do
+        commanded "$(cat "${p%/*}/cmdline" 2>/dev/null | tr '\0' ' ' | grep ' join ')" "${p%/*}/cwd"
       done
+      for f in /run/kubeadm/*.yaml /etc/kubernetes/kubeadm*.yaml /etc/kubernetes/kubeadm*.conf /etc/kubeadm*.y*ml \
+        /etc/kubeadm/*.y*ml /root/*kubeadm*.y*ml /root/*join*.y*ml; do
+        configured "$f"
+      done
+      # Until user-data has run, it may yet prepare the way to the endpoint.
+      if [ -e /var/lib/cloud/instance/boot-finished ]; then
+        commanded "$(grep -hsv '^[[:space:]]*#' /var/lib/cloud/instance/scripts/* | grep -oE 'kubeadm +join [^;&|]*' | tail -n 1)" ''
+      fi
       absent
 
   - id: node.isControlPlane

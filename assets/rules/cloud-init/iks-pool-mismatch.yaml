@@ -15,6 +15,7 @@ match:
     quiet: 20m
   - decisive: 'Us(ed|ing) (first available worker pool as fallback|worker pool in same zone with different instance type)'
     quiet: 20m
+# The CRD requires iksClusterID in iks-api mode. Only a controller seen to have IKS_CLUSTER_ID excuses its absence.
 when: >-
   cluster.iksClasses.exists(c, has(c.spec.iksClusterID) ? !c.spec.iksClusterID.matches('^[a-z0-9]+$') :
     size(cluster.karpenterPods) == 0 || !cluster.iksClusterFromEnv)
@@ -24,7 +25,7 @@ checks:
   - claim: it has no valid cluster id, or its NodeClaims get no node
     holds: >-
       cluster.iksClasses.exists(c, has(c.spec.iksClusterID) ? !c.spec.iksClusterID.matches('^[a-z0-9]+$') :
-        size(cluster.karpenterPods) == 0 ? size(cluster.unregisteredClaims) > 0 : !cluster.iksClusterFromEnv) ||
+        size(cluster.karpenterPods) == 0 || !cluster.iksClusterFromEnv) ||
       cluster.unregisteredClaims.exists(n, cluster.iksClasses.exists(c, c.metadata.name == n.spec.nodeClassRef.name)) ||
       unknown('only IBM Cloud knows the pools')
 details:

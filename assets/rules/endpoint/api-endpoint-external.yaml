@@ -7,7 +7,8 @@ why: >-
   From this node the configured endpoint is out of reach, while the API servers answer at the addresses that the
   cluster itself publishes. The node was probably given the public endpoint on a network that only has the private one.
 advice: |-
-  Give the node {{ 'https://' + node.direct[0].address ?? the internal endpoint }} as its server, or open its way to {{ node.endpointAddress ?? the endpoint }}.
+  If other nodes have lost the endpoint too, its balancer or VIP is down: mend that.
+  Otherwise give the node {{ 'https://' + node.direct[0].address ?? the internal endpoint }} as its server, or open its way to {{ node.endpointAddress ?? the endpoint }}.
   With Karpenter, that is spec.apiServerEndpoint of the IBMNodeClass. It helps new nodes only, and any edit marks every node of the class for replacement.
 when: node.settled && !present(node.localAddress)
 checks:

@@ -1,11 +1,11 @@
 version: 1
 id: api-endpoint-unreachable
-title: the API endpoint times out, or has no route
+title: the API endpoint times out, is blocked or has no route
 stage: endpoint
 severity: critical
 why: >-
-  Packets to the API endpoint get no answer. A firewall or security group drops them, the address is wrong, or
-  nothing holds it.
+  Packets to the API endpoint get no answer. A firewall or security group drops or rejects them, the address is
+  wrong, or nothing holds it.
 advice: |-
   Check that {{ node.endpointAddress ?? the endpoint }} is the right address, that something holds it, and that firewalls and security groups let this node reach its port.
 settle: curl -sk -m 5 https://{{ subject.endpoint ?? ENDPOINT:6443 }}/livez
@@ -28,7 +28,9 @@ clear:
 when: node.settled
 checks:
   - claim: the endpoint does not answer the node
-    holds: node.endpoint.state in ['timeout', 'unreachable'] || host(node.endpointAddress) == '127.0.0.1' && !node.ready && unknown('a local balancer stands in between')
+    holds: >-
+      node.endpoint.state in ['timeout', 'unreachable'] || node.turnedAway ||
+      host(node.endpointAddress) == '127.0.0.1' && !node.ready && unknown('a local balancer stands in between')
   - claim: the kubelet uses no proxy for it
     holds: node.dialsDirectly
 details:
@@ -36,6 +38,7 @@ details:
   - {label: Internal, value: "node.internalAPI.map(p, p.address + ': ' + p.summary)"}
   - {label: Bootstrap mode, value: cluster.bootstrapModes}
 explains:
+  - {rule: apiserver-down, scope: node}
   - {rule: node-not-registered, scope: node}
   - {rule: kubeadm-gave-up, scope: node}
 references:

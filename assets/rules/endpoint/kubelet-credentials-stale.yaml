@@ -22,10 +22,12 @@ checks:
       cel.bind(client, present(node.kubeletClientCert) ? node.kubeletClientCert : node.kubeletConf.client,
         !client.signedBy(node.currentCA) && (client.issuer == node.currentCA.subject || !node.ready && present(node.kubeletClientCert)))
 details:
-  - {label: "", columns: "['Trusted by kubelet.conf', 'The cluster\\'s CA']"}
-  - {label: Subject, columns: "[node.kubeletConf.ca.subject, node.currentCA.subject]"}
-  - {label: Valid from, columns: "[node.kubeletConf.ca.notBefore, node.currentCA.notBefore]"}
-  - {label: SHA-256, columns: "[node.kubeletConf.ca.fingerprint, node.currentCA.fingerprint]"}
+  - label: ""
+    columns: >-
+      [node.kubeletConf.ca.overlaps(node.currentCA) ? 'The kubelet\'s certificate' : 'Trusted by kubelet.conf', 'The cluster\'s CA']
+  - {label: Subject, columns: "node.kubeletPair.map(c, c.subject)"}
+  - {label: Valid from, columns: "node.kubeletPair.map(c, c.notBefore)"}
+  - {label: SHA-256, columns: "node.kubeletPair.map(c, c.fingerprint)"}
   - label: Client certificate
     value: >-
       node.kubeletClientCert.subject + (node.kubeletClientCert.signedBy(node.currentCA) ? ', signed' : ', not signed') + ' by the cluster\'s CA'

@@ -9,7 +9,8 @@ why: >-
   controlPlaneEndpoint or bindPort; a balancer that is stopped looks the same.
 advice: |-
   Make the balancer listen on {{ node.endpointAddress ?? the endpoint }} and forward to {{ node.direct.map(p, p.address) ?? the API servers' bindPort }}, or change controlPlaneEndpoint or bindPort to fit it.
-when: node.settled
+# A balancer that has yet to find a new API server hangs up or stays silent, but does not refuse.
+when: node.settled || node.endpoint.state == 'refused' && node.processes['kube-apiserver'].age > 40
 checks:
   - claim: the API server answers at its own address
     holds: node.direct.exists(p, p.livez in [200, 401, 403] && p.address != node.endpointAddress)
@@ -19,7 +20,7 @@ checks:
       cel.bind(state, node.endpoint.state, cel.bind(otherPort, node.direct.all(p, port(p.address) != port(node.endpointAddress)),
         node.direct.exists(p, host(p.address) in node.endpoint.ips) ? otherPort && state in ['refused', 'timeout', 'no-tls'] :
         present(node.localAddress) ? state in ['refused', 'no-tls'] || state == 'timeout' && otherPort :
-        state == 'no-tls' && otherPort))
+        state == 'no-tls'))
   - claim: the kubelet uses no proxy for it
     holds: node.dialsDirectly
 details:

@@ -23,13 +23,15 @@ match:
 clear:
   - milestone: registered
   - milestone: kubeadm-succeeded
-when: node.settled && node.bootstrapping && node.tokenValid
+# kubeadm join waits minutes for an approval that takes a second.
+when: >-
+  node.bootstrapping && node.tokenValid &&
+  (node.settled || node.waitingRequests.exists(c, now - timestamp(c.metadata.creationTimestamp) > duration('20s')))
 checks:
   - claim: no binding lets the token request a certificate, or approves it
     holds: >-
       !node.tokenBindings.exists(r, r.contains('bootstrap') || r == 'cluster-admin') ||
-      !node.tokenBindings.exists(r, r.endsWith(':nodeclient') || r == 'cluster-admin') &&
-        cluster.csrs.exists(c, c.spec.username == 'system:bootstrap:' + node.tokenID && size(c.?status.conditions.orValue([])) == 0) ||
+      !node.tokenBindings.exists(r, r.endsWith(':nodeclient') || r == 'cluster-admin') && size(node.waitingRequests) > 0 ||
       unknown('the bindings for certificates are there; Roles for ConfigMaps are not read')
   - claim: the node is not a working member
     holds: "!node.working"
