@@ -34,7 +34,7 @@ const filePrelude = `sum() { if [ -e "$1" ]; then sha256sum <"$1" | head -c 64; 
 put() {
 	if [ "$(sum "$new")" != "$2" ]; then rm -f "$new"; echo "it could not be written whole; is the disk full?"; return 2; fi
 	sync "$new" 2>/dev/null
-	mv -f "$new" "$1"
+	mv -f "$new" "$1" || { rm -f "$new"; return 2; }
 }
 `
 
@@ -135,14 +135,14 @@ new=$(dirname "$f")/.kbtui-new
 [ "$(sum "$backup")" = "$before" ] || { rm -f "$backup"; echo "its backup could not be written whole; is the disk full?"; exit 2; }
 sync "$backup" 2>/dev/null
 rm -f "$new"; cp -a "$f" "$new" || { rm -f "$new"; exit 2; }
-printf %%s %s >"$new"
+printf %s >"$new"
 put "$f" "$after"`
 
 const createScript = filePrelude + `f=%s after=%s mode=%s
 new=$(dirname "$f")/.kbtui-new
 [ ! -e "$f" ] || { echo "it has been made since the preview"; exit 2; }
 (umask 022; mkdir -p "$(dirname "$f")") || exit 2
-rm -f "$new"; (umask 077; printf %%s %s >"$new")
+rm -f "$new"; (umask 077; printf %s >"$new")
 chmod "$mode" "$new" || { rm -f "$new"; exit 2; }
 put "$f" "$after" || exit 2
 if command -v restorecon >/dev/null 2>&1; then restorecon "$f"; fi
@@ -157,14 +157,30 @@ func (c *fileChange) apply(ctx context.Context, at place) error {
 		return untouchedError{fmt.Errorf("%s has changed since the preview", c.Path)}
 	}
 	if c.Before != "" {
-		_, err = at.script(ctx, replaceScript, c.Path, c.Before, c.After, c.backup(at), text)
-	} else if _, err = at.script(ctx, createScript, c.Path, c.After, c.Mode, text); errors.As(err, &untouchedError{}) {
+		_, err = at.script(ctx, replaceScript, c.Path, c.Before, c.After, c.backup(at), asFormat(text))
+	} else if _, err = at.script(ctx, createScript, c.Path, c.After, c.Mode, asFormat(text)); errors.As(err, &untouchedError{}) {
 		err = errors.Join(err, c.removeFolders(ctx, at))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", c.Path, err)
 	}
 	return nil
+}
+
+// asFormat returns the printf format that prints text. It is plain ASCII, which no locale or terminal on the way alters.
+func asFormat(text string) string {
+	var format strings.Builder
+	for i, b := range []byte(text) {
+		switch {
+		case b == '%':
+			format.WriteString("%%")
+		case b == '\\' || b == '-' && i == 0 || b < ' ' && b != '\n' || b > '~':
+			fmt.Fprintf(&format, `\%03o`, b)
+		default:
+			format.WriteByte(b)
+		}
+	}
+	return format.String()
 }
 
 const restoreScript = filePrelude + `f=%s before=%s after=%s backup=%s

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// healthLimit is how long a control plane has to be healthy again, before the next is touched.
-const healthLimit = 90 * time.Second
+// healthPeriods is how many settling periods a control plane has to be healthy again, before the next is touched.
+const healthPeriods = 18
 
 // controlPlaneHealth passes on a node where kubeadm has yet to put an API server or etcd.
 var controlPlaneHealth = []check{
@@ -58,7 +58,7 @@ func (x Executor) Rollout(ctx context.Context, plans []Plan, progress func(line 
 }
 
 func (x Executor) awaitHealth(ctx context.Context, node string) error {
-	for deadline := time.Now().Add(healthLimit); ; {
+	for deadline := time.Now().Add(healthPeriods * x.Settling); ; {
 		err := x.health(ctx, node)
 		if err == nil || time.Now().After(deadline) || !pause(ctx, pollEvery) {
 			return err

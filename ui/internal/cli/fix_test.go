@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/kbtui/kbtui/ui/internal/demo"
+)
+
+func TestFixAndUndoFromAScript(t *testing.T) {
+	const manifest = "/etc/kubernetes/manifests/kube-vip.yaml"
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	c, err := demo.Start(t.Context(), "kube-vip")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	original := c.Node("cp1").Read(manifest)
+
+	// The built-in fix is made disruptive, so that it needs the node's name.
+	rule := strings.Replace(run(t, "", "rules", "show", "kube-vip-rbac-deadlock").stdout, "      - edit:\n", "      - disruptive: true\n        edit:\n", 1)
+	flags := []string{"-i", "-", "-F", c.SSHConfig, "--kubeconfig", c.Kubeconfig, "--rules", write(t, "rule.yaml", rule)}
+	expect := func(command string, status int, words string, changed bool) outcome {
+		t.Helper()
+		got := run(t, "cp1\n", append(strings.Fields(strings.Replace(command, "RULE", "kube-vip-rbac-deadlock", 1)), flags...)...)
+		if is := c.Node("cp1").Read(manifest) != original; got.status != status || !strings.Contains(got.stdout+got.stderr, words) || is != changed {
+			t.Fatalf("%s: want exit %d and %q; changed is %t; got %+v", command, status, words, is, got)
+		}
+		return got
+	}
+	expect("fix", exitUsage, "name the rule", false)
+	expect("fix nonsense", exitUsage, "no rule", false)
+	expect("fix RULE --fix nonsense", exitUsage, "it has use-super-admin, bind-vip", false)
+	expect("fix RULE --yes --dry-run", exitUsage, "cannot be combined", false)
+	expect("undo --yes", exitUsage, "no fix to undo", false)
+	expect("fix RULE --dry-run", exitOK, "+      path: /etc/kubernetes/super-admin.conf", false)
+	expect("fix RULE", exitFault, "no terminal", false)
+	expect("fix RULE --yes", exitFault, "add --node cp1", false)
+	expect("fix RULE --yes --node cp9", exitFault, "not found on cp9", false)
+	expect("fix RULE --yes --node cp1 --read-only", exitFault, "read-only", false)
+	t.Setenv("KBTUI_READ_ONLY", "1")
+	expect("fix RULE --yes --node cp1", exitFault, "read-only", false)
+	t.Setenv("KBTUI_READ_ONLY", "0")
+
+	var printed struct {
+		Plans []struct{ ID, Outcome string }
+	}
+	got := expect("fix RULE --yes --node cp1 -o json", exitOK, "", true)
+	if err := json.Unmarshal([]byte(got.stdout), &printed); err != nil || len(printed.Plans) != 1 || printed.Plans[0].Outcome != "fixed" {
+		t.Fatalf("%v: %s", err, got.stdout)
+	}
+	expect("fix RULE --yes --node cp1", exitFault, "only a confirmed fault", true)
+	expect("journal", exitOK, printed.Plans[0].ID, true)
+	expect("scan -o markdown", exitOK, "Once init has finished, undo this fix", true)
+	expect("undo", exitFault, "-      path: /etc/kubernetes/super-admin.conf", true)
+	expect("undo --yes --node cp1", exitOK, "cp1: undone", false)
+	expect("undo --yes "+printed.Plans[0].ID, exitFault, "already undone", false)
+}
