@@ -32,6 +32,7 @@ details:
     value: >-
       node.kubeletClientCert.subject + (node.kubeletClientCert.signedBy(node.currentCA) ? ', signed' : ', not signed') + ' by the cluster\'s CA'
 explains:
+  - {rule: node-unauthorized, scope: node}
   - {rule: api-ca-mismatch, scope: node}
   - {rule: kubelet-anonymous, scope: node}
 references:

@@ -27,6 +27,7 @@ details:
   - {label: Endpoint, value: "node.endpoint.address + ': ' + node.endpoint.summary"}
   - {label: API server, value: "node.direct.map(p, p.address + ': ' + p.summary)"}
 explains:
+  - {rule: api-lb-no-backend, scope: endpoint}
   - {rule: api-endpoint-external, scope: endpoint}
   - {rule: apiserver-down, scope: endpoint}
 references:

@@ -41,6 +41,7 @@ details:
   - {label: Bound to, value: "size(node.tokenBindings) == 0 ? ['nothing'] : node.tokenBindings"}
   - {label: Bootstrap mode, value: cluster.bootstrapModes}
 explains:
+  - {rule: csr-pending, scope: node}
   - {rule: kubelet-anonymous, scope: node}
   - {rule: kubeadm-gave-up, scope: node}
 references:
