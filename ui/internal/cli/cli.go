@@ -30,6 +30,7 @@ type app struct {
 	status         int
 
 	inventory  string
+	limit      string
 	output     string
 	sshConfig  string
 	kubeconfig string
@@ -88,7 +89,8 @@ Without a command it opens the console. Without hosts it takes them from the API
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	flags := root.PersistentFlags()
-	flags.StringVarP(&a.inventory, "inventory", "i", "", "an Ansible INI `file` or a plain list of hosts; - for stdin")
+	flags.StringVarP(&a.inventory, "inventory", "i", "", "an Ansible, k0sctl, KubeOne, RKE or Terraform `file`, or a list of hosts; - for stdin")
+	flags.StringVarP(&a.limit, "limit", "l", "", "use only the hosts and groups in this Ansible `pattern`, such as 'masters:!cp3'")
 	flags.StringVarP(&a.output, "output", "o", "", "print in this `format`: text, json, markdown or html")
 	flags.StringVarP(&a.sshConfig, "ssh-config", "F", "", "an ssh config `file`, as for ssh -F")
 	flags.StringVar(&a.kubeconfig, "kubeconfig", "", "a kubeconfig `file` (default: as for kubectl)")

@@ -3,7 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"slices"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -12,23 +12,26 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/inventory"
 )
 
-// hosts returns those of the inventory, then those on the command line that it lacks.
+// hosts returns those of the inventory, then those on the command line that it
+// lacks, as far as --limit allows. It prints the inventory's warnings.
 func (a *app) hosts(args []string) ([]inventory.Host, error) {
-	var hosts []inventory.Host
-	var err error
+	inv := &inventory.Inventory{}
 	if a.inventory != "" {
-		if hosts, err = inventory.Load(a.inventory, a.stdin); err != nil {
+		var err error
+		if inv, err = inventory.Load(a.inventory, a.stdin); err != nil {
 			return nil, err
 		}
-	}
-	if len(args) == 0 {
-		return hosts, nil
+	} else if a.limit != "" && len(args) == 0 {
+		return nil, errors.New("--limit picks from an inventory: give -i FILE")
 	}
 	named, err := inventory.FromArgs(args)
-	for _, host := range named {
-		if !slices.ContainsFunc(hosts, func(h inventory.Host) bool { return h.Name == host.Name }) {
-			hosts = append(hosts, host)
-		}
+	if err != nil {
+		return nil, err
+	}
+	inv.Add(named)
+	hosts, warnings, err := inv.Select(a.limit)
+	for _, warning := range warnings {
+		fmt.Fprintln(a.stderr, "kbtui: warning:", warning)
 	}
 	return hosts, err
 }

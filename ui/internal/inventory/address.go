@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	hostName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+-]{0,252}$`)
-	userName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+\\-]*$`)
+	hostName    = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+-]{0,252}$`)
+	userName    = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+\\-]*$`)
+	credentials = regexp.MustCompile(`:[^/].*@`)
 	// hostRange is Ansible's [first:last] or [first:last:step].
 	hostRange = regexp.MustCompile(`\[([0-9]*|[a-zA-Z]):([0-9]+|[a-zA-Z])(?::([0-9]+))?\]`)
 )
@@ -40,7 +41,7 @@ func parseAddress(spec string) (Host, error) {
 		rest = strings.TrimSuffix(rest, "/")
 	}
 	if strings.Contains(rest, "://") {
-		return h, fmt.Errorf("%.60q is not an SSH address; write [user@]host[:port]", spec)
+		return h, fmt.Errorf("%.60q is not an SSH address; write [user@]host[:port]", withoutPassword(spec))
 	}
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
 		h.User, rest = rest[:at], rest[at+1:]
@@ -50,7 +51,8 @@ func parseAddress(spec string) (Host, error) {
 	}
 	if host, port, err := net.SplitHostPort(rest); err == nil {
 		if h.Port, err = parsePort(port); err != nil {
-			return h, fmt.Errorf("%.60q: %w", rest, err)
+			// What follows the colon is not quoted, as it may be a password.
+			return h, fmt.Errorf("the port of %.60q is not a number from 1 to 65535", host)
 		}
 		rest = host
 	}
@@ -69,13 +71,16 @@ func parseHost(host string) (string, error) {
 		return bare, nil
 	}
 	if strings.Contains(host, "/") {
-		return "", fmt.Errorf("%.60q is a path or a network, not a host; give an inventory file with -i, or a range as 10.0.0.[1:9]", host)
+		return "", fmt.Errorf("%.60q is a path or a network, not a host; give an inventory file with -i, or a range as 10.0.0.[1:9]", withoutPassword(host))
 	}
 	if !hostName.MatchString(host) {
-		return "", fmt.Errorf("%.60q is not a host name or an IP address", host)
+		return "", fmt.Errorf("%.60q is not a host name or an IP address", withoutPassword(host))
 	}
 	return host, nil
 }
+
+// withoutPassword makes a mistyped address fit for a message.
+func withoutPassword(spec string) string { return credentials.ReplaceAllString(spec, ":…@") }
 
 func checkUser(user string) error {
 	if strings.Contains(user, ":") { // not quoted, as the rest is a password

@@ -4,74 +4,99 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/kbtui/kbtui/ui/internal/inventory/document"
 )
+
+// maxMentions bounds the work of many large ranges that name the same hosts.
+const maxMentions = 50 * maxHosts
 
 // ansible is Ansible's model of an inventory, whatever syntax it came in.
 type ansible struct {
-	dir    string // inventory_dir, or "" for stdin
-	groups map[string]*group
-	hosts  []*member
-	byName map[string]*member
+	dir      string // where group_vars and host_vars are, or "" for stdin
+	dumped   bool   // by ansible-inventory, which has merged those folders in
+	groups   map[string]*group
+	order    []*group
+	hosts    []*member
+	byName   map[string]*member
+	mentions int
+	warnings []warning
 }
 
 type group struct {
 	name     string
-	line     int  // where it is first mentioned
-	defined  bool // as opposed to only named as a child, or given variables
+	at       document.Place // where it is first mentioned
+	defined  bool           // as opposed to only named as a child, or given variables
 	priority int
 	depth    int // of its longest chain of parents; zero until measured
 	parents  []*group
+	children []*group
+	hosts    []*member
+	names    []string // of its hosts and its descendants'; nil until asked for
 	vars     variables
+	files    varsFiles
 }
 
 type member struct {
-	name   string
-	groups []*group
-	vars   variables
+	name    string
+	groups  []*group
+	lineage []*group // all, then its groups and their ancestors, weakest first
+	vars    variables
+	files   varsFiles
 }
 
-func newAnsible(path string) *ansible {
-	inv := &ansible{groups: map[string]*group{}, byName: map[string]*member{}}
-	if abs, err := filepath.Abs(path); err == nil && path != "-" {
-		inv.dir = filepath.Dir(abs)
-	}
-	inv.group("all", 0).defined = true
-	inv.group("ungrouped", 0).defined = true
+func newAnsible(dir string) *ansible {
+	inv := &ansible{dir: dir, groups: map[string]*group{}, byName: map[string]*member{}}
+	inv.group("all", document.Place{}).defined = true
+	inv.group("ungrouped", document.Place{}).defined = true
 	return inv
 }
 
 // group returns the named group, creating it at its first mention.
-func (inv *ansible) group(name string, line int) *group {
+func (inv *ansible) group(name string, at document.Place) *group {
 	if inv.groups[name] == nil {
-		inv.groups[name] = &group{name: name, line: line, priority: 1, vars: variables{}}
+		inv.groups[name] = &group{name: name, at: at, priority: 1, vars: variables{}}
+		inv.order = append(inv.order, inv.groups[name])
 	}
 	return inv.groups[name]
 }
 
 func (g *group) implicit() bool { return g.name == "all" || g.name == "ungrouped" }
 
-func (g *group) addParent(parent *group) error {
-	if g.name == "all" || slices.Contains(withAncestors(parent), g) {
-		return fmt.Errorf("group %s would contain itself by way of %s", g.name, parent.name)
-	}
-	if parent.name != "all" {
-		g.parents = append(g.parents, parent)
+func (g *group) set(name string, value document.Node) (err error) {
+	if name != "ansible_group_priority" {
+		g.vars[name] = value
+	} else if g.priority, err = strconv.Atoi(value.Text); err != nil {
+		return fmt.Errorf("ansible_group_priority %.20q is not a number", value.Text)
 	}
 	return nil
 }
 
-func withAncestors(groups ...*group) []*group {
+func (g *group) addParent(parent *group) error {
+	if g.name == "all" || slices.Contains(reach(parentsOf, parent), g) {
+		return fmt.Errorf("group %s would contain itself by way of %s", g.name, parent.name)
+	}
+	if parent.name != "all" {
+		g.parents = append(g.parents, parent)
+		parent.children = append(parent.children, g)
+	}
+	return nil
+}
+
+func parentsOf(g *group) []*group  { return g.parents }
+func childrenOf(g *group) []*group { return g.children }
+
+// reach returns the groups and all that next leads to, nearest first.
+func reach(next func(*group) []*group, groups ...*group) []*group {
 	var found []*group
 	seen := map[*group]bool{}
 	for queue := slices.Clone(groups); len(queue) > 0; queue = queue[1:] {
 		if g := queue[0]; !seen[g] {
 			seen[g] = true
 			found = append(found, g)
-			queue = append(queue, g.parents...)
+			queue = append(queue, next(g)...)
 		}
 	}
 	return found
@@ -87,76 +112,107 @@ func (g *group) measureDepth() int {
 	return g.depth
 }
 
-// addHost merges one mention of a host into the inventory. As in Ansible, a port
-// written as host:port counts only at the first mention.
-func (inv *ansible) addHost(h Host, g *group, vars variables, line int) error {
-	m := inv.byName[h.Name]
-	if m == nil {
-		if len(inv.hosts) == maxHosts {
-			return errTooManyHosts
-		}
-		m = &member{name: h.Name, vars: variables{}}
-		inv.byName[h.Name] = m
-		inv.hosts = append(inv.hosts, m)
-		if h.Port != 0 {
-			m.vars["ansible_port"] = variable{strconv.Itoa(h.Port), line}
-		}
+// addHosts merges one mention of a host or a range into the inventory. As in
+// Ansible, a port written as host:port counts only at the first mention.
+func (inv *ansible) addHosts(pattern string, g *group, vars variables, at document.Place) error {
+	hosts, err := parsePattern(pattern)
+	if err != nil {
+		return err
 	}
-	if h.User != "" {
-		m.vars["ansible_user"] = variable{h.User, line}
+	if inv.mentions += len(hosts); inv.mentions > maxMentions {
+		return fmt.Errorf("hosts are named more than %d times, which is the limit", maxMentions)
 	}
-	maps.Copy(m.vars, vars)
-	if !g.implicit() {
-		m.groups = append(m.groups, g)
+	for _, h := range hosts {
+		m := inv.byName[h.Name]
+		if m == nil {
+			if len(inv.hosts) == maxHosts {
+				return errTooManyHosts
+			}
+			m = &member{name: h.Name, vars: variables{}}
+			inv.byName[h.Name] = m
+			inv.hosts = append(inv.hosts, m)
+			if h.Port != 0 {
+				m.vars["ansible_port"] = document.NewScalar(strconv.Itoa(h.Port), at)
+			}
+		}
+		if h.User != "" {
+			m.vars["ansible_user"] = document.NewScalar(h.User, at)
+		}
+		maps.Copy(m.vars, vars)
+		if !g.implicit() {
+			m.groups = append(m.groups, g)
+			g.hosts = append(g.hosts, m)
+		}
 	}
 	return nil
 }
 
-func (inv *ansible) resolve() ([]Host, error) {
-	byLine := func(a, b *group) int { return cmp.Compare(a.line, b.line) }
-	for _, g := range slices.SortedFunc(maps.Values(inv.groups), byLine) {
+// members lists a group's hosts in Ansible's order, which gives masters[0] its meaning.
+func (inv *ansible) members(name string) []string {
+	g := inv.groups[name]
+	if g == nil {
+		return nil
+	}
+	if g.names == nil {
+		g.names = []string{}
+		seen := map[*member]bool{}
+		for _, descendant := range reach(childrenOf, g) {
+			for _, m := range descendant.hosts {
+				if !seen[m] {
+					seen[m] = true
+					g.names = append(g.names, m.name)
+				}
+			}
+		}
+	}
+	return g.names
+}
+
+// arrange puts each host's groups in the order in which their variables apply.
+func (inv *ansible) arrange() error {
+	for _, g := range inv.order {
 		if !g.defined {
-			return nil, errorAt(g.line, "group %.60q is not defined; check its spelling, or add an empty section for it", g.name)
+			return g.at.Errorf("group %.60q is not defined; check its spelling, or add an empty section for it", g.name)
 		}
 		g.measureDepth()
 	}
-	roles := rolesOf(slices.Collect(maps.Keys(inv.groups)))
-	hosts := make([]Host, len(inv.hosts))
-	for i, m := range inv.hosts {
-		h := &hosts[i]
-		h.Name, h.Address = m.name, m.name
-		groups := withAncestors(m.groups...)
-		for _, g := range groups {
-			h.Groups = append(h.Groups, g.name)
+	all, ungrouped := inv.groups["all"], inv.groups["ungrouped"]
+	all.hosts = inv.hosts
+	for _, m := range inv.hosts {
+		if len(m.groups) == 0 {
+			m.groups = []*group{ungrouped}
+			ungrouped.hosts = append(ungrouped.hosts, m)
 		}
-		slices.Sort(h.Groups)
-		h.Role = roles.of(h.Groups)
-		if err := inv.variablesOf(m, groups).apply(h); err != nil {
-			return nil, err
-		}
+		groups := reach(parentsOf, m.groups...)
+		slices.SortFunc(groups, func(a, b *group) int {
+			return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority, b.priority), cmp.Compare(a.name, b.name))
+		})
+		m.lineage = append([]*group{all}, groups...)
 	}
-	return hosts, nil
+	return nil
 }
 
-// variablesOf merges variables in Ansible's order, later ones winning: all,
-// then groups by depth, priority and name, then the host's own.
-func (inv *ansible) variablesOf(m *member, groups []*group) variables {
-	if len(groups) == 0 {
-		groups = []*group{inv.groups["ungrouped"]}
+func (inv *ansible) resolve() (*Inventory, error) {
+	if err := inv.arrange(); err != nil {
+		return nil, err
 	}
-	slices.SortFunc(groups, func(a, b *group) int {
-		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority, b.priority), cmp.Compare(a.name, b.name))
-	})
-	vars := maps.Clone(inv.groups["all"].vars)
-	for _, g := range groups {
-		maps.Copy(vars, g.vars)
+	if err := inv.readVarsFolders(); err != nil {
+		return nil, err
 	}
-	maps.Copy(vars, m.vars)
-	short, _, _ := strings.Cut(m.name, ".")
-	vars["inventory_hostname"] = variable{value: m.name}
-	vars["inventory_hostname_short"] = variable{value: short}
-	if inv.dir != "" {
-		vars["inventory_dir"] = variable{value: inv.dir}
+	roles := rolesOf(slices.Collect(maps.Keys(inv.groups)))
+	result := &Inventory{members: inv.members, warnings: inv.warnings}
+	for _, m := range inv.hosts {
+		e := &entry{Host: Host{Name: m.name, Address: m.name}}
+		for _, g := range m.lineage {
+			if !g.implicit() {
+				e.Groups = append(e.Groups, g.name)
+			}
+		}
+		slices.Sort(e.Groups)
+		e.Role = roles.of(e.Groups)
+		inv.connect(e, m)
+		result.entries = append(result.entries, e)
 	}
-	return vars
+	inv.useKubesprayBastion(result.entries)
+	return result, nil
 }

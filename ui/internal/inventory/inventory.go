@@ -1,26 +1,18 @@
-// Package inventory reads the list of nodes from an Ansible INI inventory, a
-// plain list or the command line. It connects to nothing and executes nothing.
+// Package inventory reads the list of nodes from the files of Ansible, k0sctl,
+// KubeOne, RKE and Terraform, from a plain list or from the command line. It
+// connects to nothing, executes nothing and keeps no password in a [Host].
 package inventory
 
 import (
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"regexp"
 	"slices"
-	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/kbtui/kbtui/ui/internal/inventory/document"
 )
 
-const (
-	// maxHosts is twice the largest cluster that Kubernetes supports.
-	maxHosts = 10000
-	maxBytes = 16 << 20
-)
+// maxHosts is twice the largest cluster that Kubernetes supports.
+const maxHosts = 10000
 
 var errTooManyHosts = fmt.Errorf("more than %d hosts, which is the limit", maxHosts)
 
@@ -39,94 +31,100 @@ type Host struct {
 	Groups           []string // sorted, with parent groups, without "all" and "ungrouped"
 }
 
-// line is a line of the file that is neither blank nor a comment.
-type line struct {
-	number int
-	text   string
+// Inventory is hosts in order of first appearance. The zero value has none.
+type Inventory struct {
+	entries []*entry
+	// members lists a group's hosts where its order is not the inventory's. It may be nil.
+	members  func(group string) []string
+	warnings []warning
 }
 
-// lineError is a mistake on one line. Load adds the file's name.
-type lineError struct {
-	number int
-	err    error
+// entry is a host and what is wrong with it, which matters only if it is selected.
+type entry struct {
+	Host
+	err      error
+	skipped  bool
+	warnings []warning
 }
 
-func (e *lineError) Error() string { return fmt.Sprintf("%d: %v", e.number, e.err) }
-
-func errorAt(number int, format string, args ...any) error {
-	return &lineError{number, fmt.Errorf(format, args...)}
+type warning struct {
+	at   document.Place
+	text string
 }
 
-// Load reads the inventory at path, or from stdin when path is "-", and
-// recognises its format by content. Hosts come in order of first appearance,
-// and there is at least one. Errors about content read "FILE:LINE: cause".
-func Load(path string, stdin io.Reader) ([]Host, error) {
-	name := path
-	if path == "-" {
-		name = "stdin"
-	}
-	text, err := read(path, stdin)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: cannot read the inventory: %w", name, err)
-	}
-	hosts, err := parse(text, path)
-	if err != nil {
-		return nil, fmt.Errorf("%s:%w", name, err)
-	}
-	return hosts, nil
+func (e *entry) warn(at document.Place, format string, args ...any) {
+	e.warnings = append(e.warnings, warning{at, fmt.Sprintf(format, args...)})
 }
 
-func read(path string, source io.Reader) (string, error) {
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		defer func() { _ = f.Close() }()
-		source = f
-	}
-	decoded := transform.NewReader(source, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(decoded, maxBytes+1))
-	if len(data) > maxBytes {
-		return "", fmt.Errorf("larger than %d MiB, which is the limit", maxBytes>>20)
-	}
-	return string(data), err
+func (e *entry) skip(at document.Place, reason string) {
+	e.skipped = true
+	e.warn(at, "skipped, because %s", reason)
 }
 
-var (
-	lineEnd = regexp.MustCompile(`\r*\n|\r`)
-	// structured matches how a YAML or JSON document begins.
-	structured = regexp.MustCompile(`^(---|%YAML|- |\{|\[\s*($|[{"\]])|["']?[\w.-]+["']?:(\s|$))`)
-)
-
-// parse returns only lineErrors.
-func parse(text, path string) ([]Host, error) {
-	var lines []line
-	for i, raw := range lineEnd.Split(text, -1) {
-		if raw = strings.TrimSpace(raw); raw != "" && raw[0] != '#' && raw[0] != ';' {
-			lines = append(lines, line{i + 1, raw})
+// Add appends the hosts whose names the inventory lacks.
+func (inv *Inventory) Add(hosts []Host) {
+	known := map[string]bool{}
+	for _, e := range inv.entries {
+		known[e.Name] = !e.skipped
+	}
+	for _, h := range hosts {
+		if !known[h.Name] {
+			inv.entries = append(inv.entries, &entry{Host: h})
 		}
 	}
-	var hosts []Host
-	var err error
-	switch {
-	case len(lines) == 0:
-	case strings.HasPrefix(text, "#!/"):
-		err = errorAt(1, "this is a script, and inventories are never executed; give an Ansible INI file or a list of hosts")
-	case strings.HasPrefix(lines[0].text, "$ANSIBLE_VAULT"):
-		err = errorAt(lines[0].number, "the file is encrypted; pipe `ansible-vault view` into -i -")
-	case structured.MatchString(lines[0].text):
-		err = errorAt(lines[0].number, "YAML and JSON inventories are not supported; give an Ansible INI file or a list of hosts")
-	case slices.ContainsFunc(lines, isINI):
-		hosts, err = parseINI(lines, path)
-	default:
-		hosts, err = parseList(lines)
+}
+
+// Select returns the hosts that match limit, an Ansible host pattern, or all
+// for "". The warnings are about those hosts, and hold even beside an error.
+func (inv *Inventory) Select(limit string) (hosts []Host, warnings []string, err error) {
+	for _, w := range inv.warnings {
+		warnings = append(warnings, fmt.Sprintf("%s: %s", w.at, w.text))
 	}
-	if err == nil && len(hosts) == 0 {
-		return nil, errorAt(1, "the inventory has no hosts; list one per line, and check that they are not commented out")
+	entries := inv.entries
+	if limit != "" {
+		var unmatched []string
+		if entries, unmatched, err = inv.limit(limit); err != nil {
+			return nil, warnings, fmt.Errorf("--limit: %w", err)
+		}
+		for _, pattern := range unmatched {
+			warnings = append(warnings, fmt.Sprintf("--limit: %.60q matches no host or group", pattern))
+		}
 	}
-	return hosts, err
+	warnings = append(warnings, summarise(entries)...)
+	for _, e := range entries {
+		switch {
+		case e.skipped:
+		case e.err != nil:
+			return nil, warnings, e.err
+		default:
+			hosts = append(hosts, e.Host)
+		}
+	}
+	if len(hosts) == 0 && len(entries) > 0 {
+		err = errors.New("the inventory has no hosts that are reached over SSH; name the nodes on the command line")
+	}
+	return hosts, warnings, err
+}
+
+// summarise gives one line for a warning that many hosts inherit from one place.
+func summarise(entries []*entry) []string {
+	var order []warning
+	names := map[warning][]string{}
+	for _, e := range entries {
+		for _, w := range e.warnings {
+			if names[w] == nil {
+				order = append(order, w)
+			}
+			names[w] = append(names[w], e.Name)
+		}
+	}
+	lines := make([]string, len(order))
+	for i, w := range order {
+		who := names[w][0]
+		if others := len(slices.Compact(names[w])) - 1; others > 0 {
+			who = fmt.Sprintf("%s and %d more", who, others)
+		}
+		lines[i] = fmt.Sprintf("%s: %s: %s", w.at, who, w.text)
+	}
+	return lines
 }

@@ -13,7 +13,20 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func load(text string) ([]Host, error) { return Load("-", strings.NewReader(text)) }
+// selected reads an inventory as the commands do.
+func selected(path, stdin, limit string) (hosts []Host, warnings string, err error) {
+	inv, err := Load(path, strings.NewReader(stdin))
+	if err != nil {
+		return nil, "", err
+	}
+	hosts, lines, err := inv.Select(limit)
+	return hosts, strings.Join(lines, "\n"), err
+}
+
+func load(text string) ([]Host, error) {
+	hosts, _, err := selected("-", text, "")
+	return hosts, err
+}
 
 // summary writes each host as "name=user@address:port".
 func summary(hosts []Host) string {
@@ -32,12 +45,12 @@ func TestClusterHoweverSaved(t *testing.T) {
 	const key = "~/.ssh/lab"
 	cp, worker := []string{"etcd", "k8s_cluster", "kube_control_plane"}, []string{"k8s_cluster", "kube_node"}
 	want := []Host{
-		{"cp-1", "cp-1.example.net", 0, "ubuntu", key, ControlPlane, cp},
-		{"cp-2", "cp-2.example.net", 0, "ubuntu", key, ControlPlane, cp},
-		{"cp-3", "192.0.2.13", 2222, "ubuntu", key, ControlPlane, cp},
-		{"store", "store", 2200, "root", key, Etcd, []string{"etcd"}},
-		{"w09", "w09", 0, "ubuntu", key, Worker, worker},
-		{"w10", "w10", 0, "ubuntu", key, Worker, worker},
+		{"cp-1", "cp-1.example.net", 0, "ubuntu", key, nil, "", ControlPlane, cp},
+		{"cp-2", "cp-2.example.net", 0, "ubuntu", key, nil, "", ControlPlane, cp},
+		{"cp-3", "192.0.2.13", 2222, "ubuntu", key, nil, "", ControlPlane, cp},
+		{"store", "store", 2200, "root", key, nil, "", Etcd, []string{"etcd"}},
+		{"w09", "w09", 0, "ubuntu", key, nil, "", Worker, worker},
+		{"w10", "w10", 0, "ubuntu", key, nil, "", Worker, worker},
 	}
 	text := string(data)
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
@@ -90,39 +103,51 @@ func TestHosts(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                   "1: the inventory has no hosts",
-		"[masters]\n# a\n":                   "1: the inventory has no hosts",
-		"a\n[masters\nb":                     "2: bad section header",
-		"[my group]\nb":                      "1: bad section header",
-		"[g:kids]\nb":                        `1: unknown section type "kids"`,
-		"[g]\r\n\r\na x='y":                  "3: no closing '",
-		"[g]\na ansible_host = h":            "2: expected name=value",
-		"[g]\nansible_user=root":             `2: variable "ansible_user" has no host`,
-		"[g]\na\n[g:vars]\nb":                "4: expected name=value under [g:vars]",
-		"[g]\na\n[h:vars]\nx=y":              `3: group "h" is not defined`,
-		"[g]\na\n[p:children]\ng\nh":         `5: group "h" is not defined`,
-		"[a:children]\nb\n[b:children]\na":   "4: group a would contain itself",
-		"a\n[all:vars]\nansible_port=70000":  `3: ansible_port of a: port "70000"`,
-		"a ansible_host='{{ x | ipaddr }}'":  `1: ansible_host of a: cannot resolve "{{ x | ipaddr }}"`,
-		"a\n[all:vars]\nansible_user={{ u}}": `3: ansible_user of a: cannot resolve "{{ u}}"`,
-		"a ansible_host={{ansible_host}}":    "1: ansible_host of a: its variables refer to each other",
-		"a ansible_host=-oProxyCommand=x":    `1: ansible_host of a: "-oProxyCommand=x" is not a host`,
-		"n[1:99999999999999999999]":          "more than 10000 hosts",
-		"n[1:200]-[1:200]":                   "more than 10000 hosts",
-		"[g]\na[1:6000]\nb[1:6000]":          "3: more than 10000 hosts",
-		"n[3:1]":                             "ends before it begins",
-		"n[01:100]":                          "same number of digits",
-		"n[a:3]":                             "mixes a letter and a number",
-		"n[1:3:0]":                           "step",
-		"n[1-3]":                             `1: "n[1-3]" is not a host`,
-		"a\n192.0.2.1 cp1":                   `2: unexpected "cp1"`,
-		"a\x1b[2J":                           `"a\x1b[2J" is not a host`,
-		"# c\nall:\n  hosts:":                "2: YAML and JSON inventories are not supported",
-		"---\n":                              "1: YAML and JSON",
-		`{"all": {}}`:                        "1: YAML and JSON",
-		`["a"]`:                              "1: YAML and JSON",
-		"$ANSIBLE_VAULT;1.1;AES256\n6162":    "1: the file is encrypted",
-		"#!/bin/sh\nexit":                    "1: this is a script",
+		"":                                  "stdin: the inventory has no hosts",
+		"[masters]\n# a\n":                  "stdin: the inventory has no hosts",
+		"a\n[masters\nb":                    "2: bad section header",
+		"[my group]\nb":                     "1: bad section header",
+		"[g:kids]\nb":                       `1: unknown section type "kids"`,
+		"[g]\r\n\r\na x='y":                 "3: no closing '",
+		"[g]\na ansible_host = h":           "2: expected name=value",
+		"[g]\nansible_user=root":            `2: variable "ansible_user" has no host`,
+		"[g]\na\n[g:vars]\nb":               "4: expected name=value under [g:vars]",
+		"[g]\na\n[h:vars]\nx=y":             `3: group "h" is not defined`,
+		"[g]\na\n[p:children]\ng\nh":        `5: group "h" is not defined`,
+		"[a:children]\nb\n[b:children]\na":  "4: group a would contain itself",
+		"a\n[all:vars]\nansible_port=70000": `3: ansible_port of a: port "70000"`,
+		"a ansible_host='{{ x | ipaddr }}'": `1: ansible_host of a: kbtui does not evaluate the filter ipaddr`,
+		"a ansible_host={{ansible_host}}":   "1: ansible_host of a: its variables refer to each other",
+		"a ansible_host=-oProxyCommand=x":   `1: ansible_host of a: "-oProxyCommand=x" is not a host`,
+		"n[1:99999999999999999999]":         "more than 10000 hosts",
+		"n[1:200]-[1:200]":                  "more than 10000 hosts",
+		"[g]\na[1:6000]\nb[1:6000]":         "3: more than 10000 hosts",
+		"n[3:1]":                            "ends before it begins",
+		"n[01:100]":                         "same number of digits",
+		"n[a:3]":                            "mixes a letter and a number",
+		"n[1:3:0]":                          "step",
+		"n[1-3]":                            `1: "n[1-3]" is not a host`,
+		"a\n192.0.2.1 cp1":                  `2: unexpected word after "192.0.2.1"`,
+		"a\x1b[2J":                          `"a\x1b[2J" is not a host`,
+		"# c\nall:\n  hosts:":               "stdin: the inventory has no hosts",
+		"---\n":                             "stdin: the inventory has no hosts",
+		`{"all": {}}`:                       "stdin: the inventory has no hosts",
+		"g:\n  hosts:\n    a:\n   b:":       "not valid YAML or JSON",
+		"g:\n  hosts:\n\ta:":                "3: not valid YAML or JSON: this line is indented by a tab",
+		"g:\n  hosts:\n    a:\n    ansible_host: h": `4: expected variables below host "ansible_host"`,
+		"g:\n  hosts:\n    a\n    b":                "3: expected one host name and a colon",
+		"g:\n  children:\n    g:":                   "3: group g would contain itself",
+		"g:\n  hosts: a\n  vars: [x]":               "3: expected one `name: value`",
+		"g: &g\n  children: {h: *g}":                "2: an alias is inside its own anchor",
+		aliasBomb():                                 "aliases stand for more than 1000000 values",
+		"plugin: amazon.aws.aws_ec2":                "1: this configures an inventory plugin, which is never run; use `ansible-inventory",
+		"\x7fELF\x00":                               "never executed",
+		"- hosts: all\n  tasks: []":                 "1: expected [user@]host[:port]",
+		"apiVersion: v1\nkind: Config":              "1: no hosts here",
+		"worker_ips = [\n]":                         "terraform output -json",
+		"[g]\n" + strings.Repeat("a[1:9999]\n", 60): "named more than 500000 times",
+		"$ANSIBLE_VAULT;1.1;AES256\n6162":           "1: the file is encrypted",
+		"#!/bin/sh\nexit":                           "1: this is a script",
 	} {
 		_, err := load(text)
 		if err == nil || !strings.HasPrefix(err.Error(), "stdin:") || !strings.Contains(err.Error(), want) {
@@ -139,11 +164,11 @@ func TestFiles(t *testing.T) {
 	if err := os.WriteFile(path, []byte("a ansible_private_key_file={{inventory_dir}}/key"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if hosts, err := Load(path, nil); err != nil || hosts[0].IdentityFile != filepath.Dir(path)+"/key" {
+	if hosts, _, err := selected(path, "", ""); err != nil || hosts[0].IdentityFile != filepath.Dir(path)+"/key" {
 		t.Errorf("inventory_dir: %v, %v", hosts, err)
 	}
 	const want = "cp-1=admin@cp-1:2222 192.0.2.8=@192.0.2.8:0 192.0.2.9=@192.0.2.9:0 2001:db8::1=@2001:db8::1:22"
-	if hosts, err := Load("testdata/list.txt", nil); err != nil || summary(hosts) != want {
+	if hosts, _, err := selected("testdata/list.txt", "", ""); err != nil || summary(hosts) != want {
 		t.Errorf("list: %v, %v", hosts, err)
 	}
 }
@@ -183,17 +208,65 @@ func TestFromArgs(t *testing.T) {
 	}
 }
 
+func aliasBomb() string {
+	text := "a0: &a0 {hosts: a}\n"
+	for i := range 30 {
+		text += fmt.Sprintf("a%d: &a%[1]d {children: {x%[1]d: *a%d, y%[1]d: *a%[2]d}}\n", i+1, i)
+	}
+	return text
+}
+
+func TestPasswordsAreNeverPrinted(t *testing.T) {
+	for _, text := range []string{
+		"a ansible_password=my hunter2",
+		"a ansible_password='hunter2",
+		"192.0.2.1 hunter2",
+		"root:hunter2",
+		"root:hunter2@a b",
+		"https://root:hunter2@a",
+		"[g ansible_password=hunter2",
+		"a ansible_user=root:hunter2",
+		"a ansible_host=root:hunter2@a",
+		`a ansible_ssh_common_args="-o ProxyCommand='sshpass -p hunter2 ssh {{ gate }}'"`,
+		`a ansible_user="{{ 'hunter2' if x }}"`,
+		"g:\n  vars:\n    ansible_password: *hunter2",
+		"g:\n  hosts:\n    ansible_password: hunter2",
+		"g:\n  hosts:\n    a ansible_password=hunter2:",
+		"g:\n  hosts: a\n  ansible_password: hunter2",
+		"nodes:\n- address: a\n  ssh_key: hunter2",
+	} {
+		hosts, warnings, err := selected("-", text, "")
+		if printed := fmt.Sprint(hosts, warnings, err); strings.Contains(printed, "hunter2") || err == nil && warnings == "" {
+			t.Errorf("%q: got %s", text, printed)
+		}
+	}
+}
+
 func FuzzLoad(f *testing.F) {
-	f.Add("[g]\nu@a[1:3]:22 ansible_host='{{ x }}' x=h\n[p:children]\ng\n[p:vars]\nansible_port=1")
-	f.Add("[::1]:22, b")
-	f.Fuzz(func(t *testing.T, text string) {
-		hosts, err := load(text)
-		if _, located := errors.AsType[*lineError](err); !located && len(hosts) == 0 {
-			t.Fatalf("no hosts and no line to blame: %v", err)
+	f.Add("[g]\nu@a[1:3]:22 ansible_host='{{ x }}' x=h\n[p:children]\ng\n[p:vars]\nansible_port=1", "g[0:1]:&p,!~a.")
+	f.Add("[::1]:22, b", "")
+	paths, err := filepath.Glob("testdata/*/*.*")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(data), "")
+	}
+	f.Fuzz(func(t *testing.T, text, limit string) {
+		if strings.Contains(limit, "@") {
+			t.Skip("would read a file")
+		}
+		hosts, _, err := selected("-", text, limit)
+		if (err == nil) == (len(hosts) == 0) {
+			t.Fatalf("%d hosts and error %v", len(hosts), err)
 		}
 		names := map[string]bool{}
 		for _, h := range hosts {
-			if names[h.Name] || h.Address == "" || h.Address[0] == '-' {
+			if names[h.Name] || !printable(h.Name) || h.Address == "" || h.Address[0] == '-' {
 				t.Fatalf("bad host %+v", h)
 			}
 			names[h.Name] = true

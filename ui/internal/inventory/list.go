@@ -5,6 +5,8 @@ import (
 	"net"
 	"strconv"
 	"strings"
+
+	"github.com/kbtui/kbtui/ui/internal/inventory/document"
 )
 
 // FromArgs reads hosts given as [ssh://][user@]host[:port]. An IPv6 address
@@ -22,18 +24,32 @@ func FromArgs(args []string) ([]Host, error) {
 	return l.named(), nil
 }
 
-func parseList(lines []line) ([]Host, error) {
+func readList(lines []line) (*Inventory, error) {
 	var l list
 	for _, line := range lines {
-		words, err := splitWords(line.text)
+		words, err := splitWords(line.text, true)
 		if err == nil {
 			err = l.add(strings.Join(words, " "))
 		}
 		if err != nil {
-			return nil, &lineError{line.number, err}
+			return nil, line.Errorf("%w", err)
 		}
 	}
-	return l.named(), nil
+	inv := &Inventory{}
+	inv.Add(l.named())
+	return inv, nil
+}
+
+// readYAMLList reads a YAML or JSON list of hosts.
+func readYAMLList(root document.Node) (*Inventory, error) {
+	lines := make([]line, len(root.Items))
+	for i, item := range root.Items {
+		if item.Kind != document.Scalar {
+			return nil, item.Errorf("expected [user@]host[:port] as an item of the list; if this is a playbook, give its inventory")
+		}
+		lines[i] = line{item.Place, item.Text}
+	}
+	return readList(lines)
 }
 
 // list collects hosts that have no name but their address.
@@ -57,8 +73,8 @@ func (l *list) add(text string) error {
 		if len(words) == 0 {
 			continue
 		}
-		if len(words) > 1 { // "10.0.0.1 cp1" may be one host or two
-			return fmt.Errorf("unexpected %.60q after %.60q; write one host per line, or NAME ansible_host=ADDRESS", words[1], words[0])
+		if len(words) > 1 { // "10.0.0.1 cp1" may be one host or two; the word is not quoted, as it may be a password
+			return fmt.Errorf("unexpected word after %.60q; write one host per line, or NAME ansible_host=ADDRESS", withoutPassword(words[0]))
 		}
 		hosts, err := parsePattern(words[0])
 		if err != nil {
@@ -77,17 +93,29 @@ func (l *list) add(text string) error {
 	return nil
 }
 
-// named adds the port to the names of hosts that share an address, as nodes
-// behind forwarded ports do.
 func (l *list) named() []Host {
-	uses := map[string]int{}
-	for _, h := range l.hosts {
-		uses[h.Address]++
+	hosts := make([]*Host, len(l.hosts))
+	for i := range l.hosts {
+		hosts[i] = &l.hosts[i]
 	}
-	for i, h := range l.hosts {
-		if uses[h.Address] > 1 && h.Port != 0 {
-			l.hosts[i].Name = net.JoinHostPort(h.Address, strconv.Itoa(h.Port))
+	tellApart(hosts)
+	return l.hosts
+}
+
+// tellApart adds the port to names that several hosts share, as nodes behind
+// forwarded ports do, and a number where that is not enough.
+func tellApart(hosts []*Host) {
+	uses := map[string]int{}
+	for _, h := range hosts {
+		uses[h.Name]++
+	}
+	taken := map[string]int{}
+	for _, h := range hosts {
+		if uses[h.Name] > 1 && h.Port != 0 {
+			h.Name = net.JoinHostPort(h.Name, strconv.Itoa(h.Port))
+		}
+		if taken[h.Name]++; taken[h.Name] > 1 {
+			h.Name = fmt.Sprintf("%s~%d", h.Name, taken[h.Name])
 		}
 	}
-	return l.hosts
 }

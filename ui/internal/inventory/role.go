@@ -20,6 +20,7 @@ const (
 // list is closed, so that db_master and jenkins_agents give no role.
 const qualifier = `(?:kubernetes|kube(?:adm)?|microk8s|k[038]s|rke|openshift|okd|ocp|cluster|` +
 	`prod(?:uction)?|staging|dev|test|lab|new|first|init(?:ial)?|primary|secondary|additional|other|extra|gpu|` +
+	`main|ha|arm|amd|rancher|aws|ec|hcloud|vms?|instances?|machines?|` +
 	`nodes?|hosts?|servers?|group|pool|\d)*`
 
 func groupsNamed(core string) *regexp.Regexp {
@@ -28,14 +29,14 @@ func groupsNamed(core string) *regexp.Regexp {
 
 var (
 	separators   = strings.NewReplacer("_", "", "-", "", ".", "")
-	workerGroups = groupsNamed(`worker|agent|minion|compute|infra`)
+	workerGroups = groupsNamed(`worker|agent|minion|slave|compute|infra`)
 	// rankedRoles is ordered so that the vague names, which often cover every
 	// machine, count only for hosts that no precise name covers.
 	rankedRoles = []struct {
 		groups *regexp.Regexp
 		role   Role
 	}{
-		{groupsNamed(`master|controlplane|control|controller|cp|(?:k3s|rke2?)server`), ControlPlane},
+		{groupsNamed(`master|controlplane|control|controller|ctrl|cp|(?:k3s|rke2?)server`), ControlPlane},
 		{groupsNamed(`etcd`), Etcd},
 		{workerGroups, Worker},
 		{groupsNamed(`server`), ControlPlane},

@@ -2,20 +2,20 @@ package inventory
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/netip"
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/kbtui/kbtui/ui/internal/inventory/document"
 )
 
 var (
 	sectionHeader = regexp.MustCompile(`^\[\s*([^:\[\]\s]+)\s*(?::\s*(\w+)\s*)?\]\s*(?:[#;].*)?$`)
 	childLine     = regexp.MustCompile(`^([^:\[\]\s#=]+)\s*(?:[#;].*)?$`)
-	quotedValue   = regexp.MustCompile(`^(?:"(.*?)"|'(.*?)')\s*(?:[#;].*)?$`)
+	quotedValue   = regexp.MustCompile(`^(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')\s*(?:[#;].*)?$`)
 	valueComment  = regexp.MustCompile(`\s+[#;].*$`)
+	pythonEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\'`, `'`)
 )
 
 // isINI reports whether l has something that a plain list cannot: a section or a variable.
@@ -33,9 +33,8 @@ func isHeader(text string) bool {
 	return bracketed && notIP != nil && !hostRange.MatchString("["+inside+"]")
 }
 
-func parseINI(lines []line, path string) ([]Host, error) {
-	inv := newAnsible(path)
-	current, kind := inv.group("ungrouped", 0), "hosts"
+func (inv *ansible) readINI(lines []line) error {
+	current, kind := inv.groups["ungrouped"], "hosts"
 	for _, l := range lines {
 		var err error
 		switch {
@@ -49,18 +48,18 @@ func parseINI(lines []line, path string) ([]Host, error) {
 			err = inv.readHosts(current, l)
 		}
 		if err != nil {
-			return nil, &lineError{l.number, err}
+			return l.Errorf("%w", err)
 		}
 	}
-	return inv.resolve()
+	return nil
 }
 
 func (inv *ansible) readHeader(l line) (*group, string, error) {
 	match := sectionHeader.FindStringSubmatch(l.text)
 	if match == nil {
-		return nil, "", fmt.Errorf("bad section header %.60q; write [group], [group:vars] or [group:children]", l.text)
+		return nil, "", fmt.Errorf("bad section header %.60q; write [group], [group:vars] or [group:children]", strings.Fields(l.text)[0])
 	}
-	g, kind := inv.group(match[1], l.number), cmp.Or(match[2], "hosts")
+	g, kind := inv.group(match[1], l.Place), cmp.Or(match[2], "hosts")
 	switch kind {
 	case "hosts", "children":
 		g.defined = true
@@ -76,7 +75,7 @@ func (inv *ansible) readChild(parent *group, l line) error {
 	if match == nil {
 		return fmt.Errorf("expected one group name under [%s:children]", parent.name)
 	}
-	return inv.group(match[1], l.number).addParent(parent)
+	return inv.group(match[1], l.Place).addParent(parent)
 }
 
 func (g *group) readVariable(l line) error {
@@ -84,16 +83,7 @@ func (g *group) readVariable(l line) error {
 	if name = strings.TrimSpace(name); !ok || name == "" {
 		return fmt.Errorf("expected name=value under [%s:vars]", g.name)
 	}
-	value = unquote(valueOf(value))
-	if name == "ansible_group_priority" {
-		priority, err := strconv.Atoi(value)
-		if err != nil {
-			return fmt.Errorf("ansible_group_priority %.20q is not a number", value)
-		}
-		g.priority = priority
-	}
-	g.vars[name] = variable{value, l.number}
-	return nil
+	return g.set(name, literal(valueOf(value), l.Place))
 }
 
 // valueOf drops the comment after a value. Ansible would keep one that follows
@@ -105,87 +95,33 @@ func valueOf(text string) string {
 	return strings.TrimSpace(valueComment.ReplaceAllString(text, ""))
 }
 
-// unquote stands in for Python's literal_eval, which Ansible applies to every value.
-func unquote(value string) string {
-	if match := quotedValue.FindStringSubmatch(value); match != nil {
-		return match[1] + match[2]
+// literal stands in for Python's literal_eval, which Ansible applies to every value.
+func literal(value string, at document.Place) document.Node {
+	if value == "None" {
+		return document.Node{Place: at}
 	}
-	return value
+	if match := quotedValue.FindStringSubmatch(value); match != nil {
+		value = pythonEscapes.Replace(match[1] + match[2])
+	}
+	return document.NewScalar(value, at)
 }
 
 func (inv *ansible) readHosts(g *group, l line) error {
-	words, err := splitWords(l.text)
+	words, err := splitWords(l.text, true)
 	if err != nil || len(words) == 0 {
 		return err
 	}
 	if name, _, isVariable := strings.Cut(words[0], "="); isVariable {
 		return fmt.Errorf("variable %.60q has no host; put it after a host or under [all:vars]", name)
 	}
-	hosts, err := parsePattern(words[0])
-	if err != nil {
-		return err
-	}
 	vars := variables{}
 	for i, word := range words[1:] {
 		name, value, ok := strings.Cut(word, "=")
 		if !ok || name == "" {
 			// The word is not quoted, because it may be half of a password.
-			return fmt.Errorf("expected name=value as word %d after %s; quote values that hold spaces", i+1, words[0])
+			return fmt.Errorf("expected name=value as word %d after %.60q; quote values that hold spaces", i+1, withoutPassword(words[0]))
 		}
-		vars[name] = variable{unquote(value), l.number}
+		vars[name] = literal(value, l.Place)
 	}
-	for _, h := range hosts {
-		if err := inv.addHost(h, g, vars, l.number); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// splitWords splits a line as Python's shlex does for Ansible. It differs from
-// a shell, and from the Go ports, in that # starts a comment inside a word too.
-func splitWords(text string) ([]string, error) {
-	var words []string
-	var word strings.Builder
-	var quote rune
-	escaped := false
-	flush := func() {
-		if word.Len() > 0 {
-			words = append(words, word.String())
-			word.Reset()
-		}
-	}
-	for _, r := range text {
-		switch {
-		case escaped:
-			if quote == '"' && r != '"' && r != '\\' {
-				word.WriteByte('\\')
-			}
-			word.WriteRune(r)
-			escaped = false
-		case r == '\\' && quote != '\'':
-			escaped = true
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote != 0:
-			word.WriteRune(r)
-		case r == '"' || r == '\'':
-			quote = r
-		case r == '#', r == ';' && word.Len() == 0:
-			flush()
-			return words, nil
-		case unicode.IsSpace(r):
-			flush()
-		default:
-			word.WriteRune(r)
-		}
-	}
-	if quote != 0 {
-		return nil, fmt.Errorf("no closing %c", quote)
-	}
-	if escaped {
-		return nil, errors.New("the line ends with a backslash; keep each host on one line")
-	}
-	flush()
-	return words, nil
+	return inv.addHosts(words[0], g, vars, l.Place)
 }

@@ -1,0 +1,60 @@
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// overSSH matches the connection plugins that go through sshd.
+var overSSH = regexp.MustCompile(`^$|smart|ssh|paramiko`)
+
+// connect fills in how the host is reached. No other variable is evaluated, so
+// one that cannot be resolved does no harm.
+func (inv *ansible) connect(e *entry, m *member) {
+	get := func(name string) setting {
+		n, _ := m.variable(name)
+		text, err := (&evaluation{inv: inv}).value(m, name, n).Scalar()
+		return setting{name, n.Place, strings.TrimSpace(text), err}
+	}
+	if connection := get("ansible_connection"); !overSSH.MatchString(connection.text) {
+		e.skip(connection.at, fmt.Sprintf("its ansible_connection is %.40q and not SSH", connection.text))
+		return
+	}
+	// Ansible's ssh plugin prefers the ansible_ssh_ form, wherever either is defined.
+	e.setLogin(login{
+		address: get("ansible_ssh_host").or(get("ansible_host")),
+		port:    get("ansible_ssh_port").or(get("ansible_port")),
+		user:    get("ansible_ssh_user").or(get("ansible_user")),
+		key:     get("ansible_ssh_private_key_file").or(get("ansible_private_key_file")),
+	})
+	for _, name := range []string{"ansible_ssh_args", "ansible_ssh_common_args", "ansible_ssh_extra_args"} {
+		args := get(name)
+		words, err := splitWords(args.text, false)
+		args.err = cmp.Or(args.err, err)
+		if e.optional(args) != "" {
+			e.SSHArgs = append(e.SSHArgs, words...)
+		}
+	}
+}
+
+// useKubesprayBastion follows Kubespray, whose playbooks reach every node
+// through the host named bastion without the inventory's saying so.
+func (inv *ansible) useKubesprayBastion(entries []*entry) {
+	if cmp.Or(inv.groups["kube_control_plane"], inv.groups["kube-master"]) == nil {
+		return
+	}
+	i := slices.IndexFunc(entries, func(e *entry) bool { return e.Name == "bastion" && !e.skipped && e.err == nil })
+	if i < 0 {
+		return
+	}
+	bastion := entries[i]
+	for _, e := range entries {
+		if e != bastion && e.SSHArgs == nil {
+			e.setOption("ProxyJump", bastion.jumpSpec())
+			e.JumpIdentityFile = cmp.Or(bastion.IdentityFile, e.IdentityFile)
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kbtui/kbtui/ui/internal/inventory/document"
+)
+
+// Terraform gives outputs no meaning, so these words in their names decide.
+var (
+	nameWords    = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z][A-Z0-9]*s?`)
+	addressWord  = regexp.MustCompile(`^(ips?|ipv[46]s?|addrs?|address(es)?|dns|fqdns?)$`)
+	publicWord   = regexp.MustCompile(`^(public|external|floating|elastic|fips?|eips?)$`)
+	privateWord  = regexp.MustCompile(`^(private|internal)$`)
+	fillerWord   = regexp.MustCompile(`^(all|list|map|default|of)$`)
+	machinesName = groupsNamed(`|droplet`)
+	bastionName  = groupsNamed(`bastion|jump(?:box)?`)
+)
+
+func isTerraform(root document.Node) bool {
+	for _, output := range root.Entries() {
+		if output.Has("value") && (output.Has("type") || output.Has("sensitive")) {
+			return true
+		}
+	}
+	return root.Has("terraform_version") || root.Find("kubeone_hosts").Has("value")
+}
+
+// label is what the name of an output or an attribute says.
+type label struct {
+	subject         string // "control_plane", of control_plane_public_ips
+	address         bool
+	public, private bool
+	secondary       bool // an IPv6 address or a DNS name, which a node has beside its IPv4 address
+}
+
+func labelOf(name string) label {
+	var l label
+	var subject []string
+	for _, word := range nameWords.FindAllString(name, -1) {
+		switch word = strings.ToLower(word); {
+		case addressWord.MatchString(word):
+			l.address = true
+			l.secondary = l.secondary || strings.HasPrefix(word, "ipv6") || word == "dns" || strings.HasPrefix(word, "fqdn")
+		case publicWord.MatchString(word):
+			l.public = true
+		case privateWord.MatchString(word):
+			l.private = true
+		case !fillerWord.MatchString(word):
+			subject = append(subject, word)
+		}
+	}
+	l.subject = strings.Join(subject, "_")
+	return l
+}
+
+// cost orders several addresses of the same machines: the lowest is the likeliest to answer.
+func (l label) cost(behindBastion bool) int {
+	cost := 2
+	if l.public || l.private {
+		if cost = 4; l.private == behindBastion {
+			cost = 0
+		}
+	}
+	if l.secondary {
+		cost++
+	}
+	return cost
+}
+
+// machine is an address found in an output, with the name that came with it.
+type machine struct{ name, address document.Node }
+
+// machinesIn reads an address, or lists and maps of addresses or of objects that have one.
+func machinesIn(n, name document.Node, l label, behindBastion bool) []machine {
+	if n.Kind == document.Scalar {
+		n.Text, _, _ = strings.Cut(n.Text, "/") // some providers add the prefix length
+		_, err := netip.ParseAddr(n.Text)
+		if err == nil || l.address && hostName.MatchString(n.Text) {
+			return []machine{{name, n}}
+		}
+	}
+	var found []machine
+	best := -1
+	for key, value := range n.Entries() {
+		attribute := labelOf(key.Text)
+		if !attribute.address || attribute.subject != "" || best >= 0 && attribute.cost(behindBastion) >= best {
+			continue
+		}
+		if n.Has("name") {
+			name = n.Get("name")
+		}
+		if own := machinesIn(value, name, attribute, behindBastion); len(own) > 0 {
+			found, best = own, attribute.cost(behindBastion)
+		}
+	}
+	if found != nil {
+		return found
+	}
+	for key, value := range n.Entries() {
+		found = append(found, machinesIn(value, key, label{}, behindBastion)...)
+	}
+	for _, item := range n.Items {
+		found = append(found, machinesIn(item, name, l, behindBastion)...)
+	}
+	return found
+}
+
+// pool is the machines of one output.
+type pool struct {
+	label
+	key      document.Node
+	machines []machine
+}
+
+// poolsIn keeps one output for each subject. It never reads a sensitive one.
+func poolsIn(outputs document.Node, behindBastion bool) []pool {
+	var pools []pool
+	for key, output := range outputs.Entries() {
+		p := pool{label: labelOf(key.Text), key: key}
+		if output.Get("sensitive").Text == "true" {
+			continue
+		}
+		if p.machines = machinesIn(output.Get("value"), document.Node{}, p.label, behindBastion); p.machines == nil {
+			continue
+		}
+		i := slices.IndexFunc(pools, func(other pool) bool { return singular(other.subject) == singular(p.subject) })
+		if i < 0 {
+			pools = append(pools, p)
+		} else if p.cost(behindBastion) < pools[i].cost(behindBastion) {
+			pools[i] = p
+		}
+	}
+	return pools
+}
+
+func singular(subject string) string { return strings.TrimSuffix(subject, "s") }
+
+func (p pool) is(kind *regexp.Regexp) bool { return kind.MatchString(separators.Replace(p.subject)) }
+
+// readTerraform reads `terraform output -json`, or the outputs in a state file.
+func readTerraform(outputs document.Node) (*Inventory, error) {
+	if outputs.Has("terraform_version") {
+		outputs = outputs.Get("outputs")
+	}
+	if outputs.Has("kubeone_hosts") {
+		return readKubeOneOutputs(outputs), nil
+	}
+	value := func(name string) setting { return expand(name, outputs.Find(name, "value")) }
+	shared := login{port: value("ssh_port"), user: value("ssh_user").or(value("ssh_username"))}
+	bastion := login{user: value("bastion_user").or(shared.user)}
+	for _, p := range poolsIn(outputs, false) {
+		if p.is(bastionName) {
+			bastion.address = expand("the bastion's address", p.machines[0].address)
+		}
+	}
+	pools := slices.DeleteFunc(poolsIn(outputs, bastion.address.given()), func(p pool) bool { return p.is(bastionName) })
+	inv := nodesOf(pools, shared, bastion)
+	if len(inv.entries) == 0 {
+		return nil, outputs.Errorf("the Terraform outputs have no hosts; name them as control_plane_ips and worker_ips are, and do not mark them sensitive")
+	}
+	return inv, nil
+}
+
+func nodesOf(pools []pool, shared, bastion login) *Inventory {
+	var subjects []string
+	for _, p := range pools {
+		subjects = append(subjects, p.subject)
+	}
+	roles := rolesOf(subjects)
+	var entries []*entry
+	var warnings []warning
+	byAddress := map[string]*entry{}
+	for _, p := range pools {
+		if roles.of([]string{p.subject}) == "" && !p.is(machinesName) {
+			warnings = append(warnings, warning{p.key.Place, fmt.Sprintf("output %.60q is ignored: its name does not say that it holds nodes", p.key.Text)})
+			continue
+		}
+		for _, m := range p.machines {
+			e := byAddress[m.address.Text]
+			if e == nil {
+				shared.address = expand("address", m.address)
+				e = newNode(m.address.Place, setting{text: m.name.Text}, shared)
+				e.setBastions(bastion)
+				byAddress[m.address.Text], entries = e, append(entries, e)
+			}
+			e.Groups = slices.Compact(slices.Sorted(slices.Values(append(e.Groups, cmp.Or(p.subject, "hosts")))))
+			e.Role = roles.of(e.Groups)
+		}
+	}
+	inv := inventoryOf(entries)
+	inv.warnings = warnings
+	return inv
+}
