@@ -2,9 +2,13 @@ package cli
 
 import (
 	"encoding/json"
+	"io"
 	"strings"
 	"testing"
 
+	"github.com/creack/pty"
+
+	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/demo"
 )
 
@@ -56,4 +60,23 @@ func TestFixAndUndoFromAScript(t *testing.T) {
 	expect("undo", exitFault, "-      path: /etc/kubernetes/super-admin.conf", true)
 	expect("undo --yes --node cp1", exitOK, "cp1: undone", false)
 	expect("undo --yes "+printed.Plans[0].ID, exitFault, "already undone", false)
+}
+
+func TestATerminalIsAskedAndMustNameAControlPlane(t *testing.T) {
+	for typed, consents := range map[string]bool{"y\ncp1\n": true, "YES  \n  cp1\n": true, "\n": false, "cp1\n": false, "y\ny\n": false} {
+		keyboard, terminal, err := pty.Open()
+		if err != nil {
+			t.Skip("there are no terminals here:", err)
+		}
+		defer keyboard.Close()
+		defer terminal.Close()
+		if _, err := keyboard.WriteString(typed); err != nil {
+			t.Fatal(err)
+		}
+		plans := []probes.Plan{{Confirm: "cp1"}}
+		err = (&app{stdin: terminal, stderr: io.Discard}).obtain(t.Context(), plans, consent{nodes: []string{"cp1"}})
+		if (err == nil) != consents || (plans[0].Typed == "cp1") != consents {
+			t.Errorf("%q: got %v, and the name %q", typed, err, plans[0].Typed)
+		}
+	}
 }
