@@ -14,7 +14,7 @@ import (
 var (
 	hostName    = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+-]{0,252}$`)
 	userName    = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+\\-]*$`)
-	credentials = regexp.MustCompile(`:[^/].*@`)
+	credentials = regexp.MustCompile(`:[^/].*`)
 	// hostRange is Ansible's [first:last] or [first:last:step].
 	hostRange = regexp.MustCompile(`\[([0-9]*|[a-zA-Z]):([0-9]+|[a-zA-Z])(?::([0-9]+))?\]`)
 )
@@ -80,7 +80,7 @@ func parseHost(host string) (string, error) {
 }
 
 // withoutPassword makes a mistyped address fit for a message.
-func withoutPassword(spec string) string { return credentials.ReplaceAllString(spec, ":…@") }
+func withoutPassword(spec string) string { return credentials.ReplaceAllString(spec, ":…") }
 
 func checkUser(user string) error {
 	if strings.Contains(user, ":") { // not quoted, as the rest is a password

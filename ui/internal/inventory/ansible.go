@@ -199,6 +199,7 @@ func (inv *ansible) resolve() (*Inventory, error) {
 	if err := inv.readVarsFolders(); err != nil {
 		return nil, err
 	}
+	inv.warnOfCapitals()
 	roles := rolesOf(slices.Collect(maps.Keys(inv.groups)))
 	result := &Inventory{members: inv.members, warnings: inv.warnings}
 	for _, m := range inv.hosts {

@@ -3,13 +3,40 @@ package inventory
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// overSSH matches the connection plugins that go through sshd.
-var overSSH = regexp.MustCompile(`^$|smart|ssh|paramiko`)
+var (
+	// overSSH matches the connection plugins that go through sshd.
+	overSSH       = regexp.MustCompile(`^$|smart|ssh|paramiko`)
+	loginVariable = regexp.MustCompile(`(?i)^ansible_(ssh_)?(host|port|user|private_key_file)$`)
+)
+
+// warnOfCapitals points out names such as Ansible_User, which Ansible passes over in silence.
+func (inv *ansible) warnOfCapitals() {
+	found := map[warning]bool{}
+	check := func(sets ...variables) {
+		for _, vars := range sets {
+			for name, value := range vars {
+				if lower := strings.ToLower(name); lower != name && loginVariable.MatchString(name) {
+					found[warning{value.Place, fmt.Sprintf("%s is ignored, as by Ansible: write %s", name, lower)}] = true
+				}
+			}
+		}
+	}
+	for _, g := range inv.order {
+		check(g.vars, g.files.vars)
+	}
+	for _, m := range inv.hosts {
+		check(m.vars, m.files.vars)
+	}
+	inv.warnings = append(inv.warnings, slices.SortedFunc(maps.Keys(found), func(a, b warning) int {
+		return cmp.Or(cmp.Compare(a.at.File, b.at.File), cmp.Compare(a.at.Line, b.at.Line), cmp.Compare(a.text, b.text))
+	})...)
+}
 
 // connect fills in how the host is reached. No other variable is evaluated, so
 // one that cannot be resolved does no harm.

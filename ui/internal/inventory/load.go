@@ -45,7 +45,7 @@ func Load(path string, stdin io.Reader) (*Inventory, error) {
 		for _, w := range inv.warnings {
 			fmt.Fprintf(&reasons, "\n  %s: %s", w.at, w.text)
 		}
-		return nil, fmt.Errorf("%s: the inventory has no hosts; check that they are not commented out%s", name, &reasons)
+		return nil, fmt.Errorf("%s:1: the inventory has no hosts; check that they are not commented out%s", name, &reasons)
 	}
 	return inv, nil
 }

@@ -46,7 +46,9 @@ func readSource(name string, r io.Reader) (source, error) {
 	if err != nil {
 		return source{}, unreadable(name, err)
 	}
-	return source{name, lineEnd.ReplaceAllString(string(data), "\n")}, nil
+	// No-break spaces come with text that is pasted from a web page.
+	text := strings.ReplaceAll(string(data), "\u00a0", " ")
+	return source{name, lineEnd.ReplaceAllString(text, "\n")}, nil
 }
 
 func unreadable(name string, err error) error {

@@ -19,6 +19,7 @@ var (
 	privateWord  = regexp.MustCompile(`^(private|internal)$`)
 	fillerWord   = regexp.MustCompile(`^(all|list|map|default|of)$`)
 	machinesName = groupsNamed(`|droplet`)
+	notNode      = groupsNamed(`lb|loadbalancer|vip|gateway|endpoint|subnet|network|cidr`)
 	bastionName  = groupsNamed(`bastion|jump(?:box)?`)
 )
 
@@ -59,6 +60,8 @@ func labelOf(name string) label {
 	return l
 }
 
+func (l label) is(kind *regexp.Regexp) bool { return kind.MatchString(separators.Replace(l.subject)) }
+
 // cost orders several addresses of the same machines: the lowest is the likeliest to answer.
 func (l label) cost(behindBastion bool) int {
 	cost := 2
@@ -73,40 +76,50 @@ func (l label) cost(behindBastion bool) int {
 	return cost
 }
 
-// machine is an address found in an output, with the name that came with it.
-type machine struct{ name, address document.Node }
+// machine is an address found in an output.
+type machine struct {
+	address document.Node
+	key     string // of the nearest map, such as "cp1" or "workers"
+	name    string
+}
 
 // machinesIn reads an address, or lists and maps of addresses or of objects that have one.
-func machinesIn(n, name document.Node, l label, behindBastion bool) []machine {
+func machinesIn(n document.Node, m machine, l label, behindBastion bool) []machine {
 	if n.Kind == document.Scalar {
-		n.Text, _, _ = strings.Cut(n.Text, "/") // some providers add the prefix length
+		// Some providers add the prefix length to an address. A network's own address is no machine.
+		if prefix, err := netip.ParsePrefix(n.Text); err == nil && (prefix != prefix.Masked() || prefix.IsSingleIP()) {
+			n.Text = prefix.Addr().String()
+		}
 		_, err := netip.ParseAddr(n.Text)
 		if err == nil || l.address && hostName.MatchString(n.Text) {
-			return []machine{{name, n}}
+			m.address = n
+			return []machine{m}
 		}
 	}
 	var found []machine
-	best := -1
+	best, isObject := -1, false
 	for key, value := range n.Entries() {
 		attribute := labelOf(key.Text)
 		if !attribute.address || attribute.subject != "" || best >= 0 && attribute.cost(behindBastion) >= best {
 			continue
 		}
-		if n.Has("name") {
-			name = n.Get("name")
-		}
-		if own := machinesIn(value, name, attribute, behindBastion); len(own) > 0 {
+		isObject = true
+		m.name = cmp.Or(n.Get("name").Text, n.Get("hostname").Text, m.name)
+		if own := machinesIn(value, m, attribute, behindBastion); len(own) > 0 {
 			found, best = own, attribute.cost(behindBastion)
 		}
 	}
-	if found != nil {
+	if isObject {
 		return found
 	}
 	for key, value := range n.Entries() {
-		found = append(found, machinesIn(value, key, label{}, behindBastion)...)
+		found = append(found, machinesIn(value, machine{key: key.Text, name: key.Text}, label{}, behindBastion)...)
+	}
+	if len(n.Items) > 1 {
+		m.name = ""
 	}
 	for _, item := range n.Items {
-		found = append(found, machinesIn(item, name, l, behindBastion)...)
+		found = append(found, machinesIn(item, m, l, behindBastion)...)
 	}
 	return found
 }
@@ -126,7 +139,7 @@ func poolsIn(outputs document.Node, behindBastion bool) []pool {
 		if output.Get("sensitive").Text == "true" {
 			continue
 		}
-		if p.machines = machinesIn(output.Get("value"), document.Node{}, p.label, behindBastion); p.machines == nil {
+		if p.machines = machinesIn(output.Get("value"), machine{}, p.label, behindBastion); p.machines == nil {
 			continue
 		}
 		i := slices.IndexFunc(pools, func(other pool) bool { return singular(other.subject) == singular(p.subject) })
@@ -140,8 +153,6 @@ func poolsIn(outputs document.Node, behindBastion bool) []pool {
 }
 
 func singular(subject string) string { return strings.TrimSuffix(subject, "s") }
-
-func (p pool) is(kind *regexp.Regexp) bool { return kind.MatchString(separators.Replace(p.subject)) }
 
 // readTerraform reads `terraform output -json`, or the outputs in a state file.
 func readTerraform(outputs document.Node) (*Inventory, error) {
@@ -171,6 +182,9 @@ func nodesOf(pools []pool, shared, bastion login) *Inventory {
 	var subjects []string
 	for _, p := range pools {
 		subjects = append(subjects, p.subject)
+		for _, m := range p.machines {
+			subjects = append(subjects, m.key)
+		}
 	}
 	roles := rolesOf(subjects)
 	var entries []*entry
@@ -182,14 +196,25 @@ func nodesOf(pools []pool, shared, bastion login) *Inventory {
 			continue
 		}
 		for _, m := range p.machines {
+			if labelOf(m.key).is(notNode) {
+				continue
+			}
 			e := byAddress[m.address.Text]
 			if e == nil {
 				shared.address = expand("address", m.address)
-				e = newNode(m.address.Place, setting{text: m.name.Text}, shared)
+				e = newNode(m.address.Place, setting{}, shared)
 				e.setBastions(bastion)
 				byAddress[m.address.Text], entries = e, append(entries, e)
 			}
-			e.Groups = slices.Compact(slices.Sorted(slices.Values(append(e.Groups, cmp.Or(p.subject, "hosts")))))
+			if printable(m.name) {
+				e.Name = m.name
+			}
+			e.Groups = append(e.Groups, cmp.Or(p.subject, "hosts"))
+			if roles.of([]string{m.key}) != "" {
+				e.Groups = append(e.Groups, m.key)
+			}
+			slices.Sort(e.Groups)
+			e.Groups = slices.Compact(e.Groups)
 			e.Role = roles.of(e.Groups)
 		}
 	}

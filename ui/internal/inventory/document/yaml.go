@@ -16,7 +16,7 @@ import (
 const maxAliased = 1_000_000
 
 var (
-	trailingSpace = regexp.MustCompile(`(?m)[ \t\x{a0}]+$`)
+	trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
 	leadingTabs   = regexp.MustCompile(`(?m)^\t+`)
 	leadingSpaces = regexp.MustCompile(`(?m)^ +[^ #]`)
 	yamlMessage   = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
@@ -61,6 +61,9 @@ func tidy(text string) string {
 }
 
 func syntaxError(err error, text, file string) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &struct{}{})); ok && strings.HasPrefix(text, "{") {
+		return Place{file, 1 + strings.Count(text[:syntax.Offset], "\n")}.Errorf("not valid JSON: %w", syntax)
+	}
 	match := yamlMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(match[1]) // zero where the parser gives none
 	cause := match[2]
@@ -69,7 +72,7 @@ func syntaxError(err error, text, file string) error {
 	} else if tab := leadingTabs.FindStringIndex(text); tab != nil {
 		line, cause = 1+strings.Count(text[:tab[0]], "\n"), "this line is indented by a tab and others by spaces; use spaces"
 	}
-	return Place{file, line}.Errorf("not valid YAML or JSON: %s", cause)
+	return Place{file, line}.Errorf("not valid YAML: %s", cause)
 }
 
 // converter shares what an alias stands for, and counts it as if it were

@@ -1,0 +1,2 @@
+ansible_user: all
+ansible_port: 2200
