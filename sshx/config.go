@@ -2,6 +2,7 @@ package sshx
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,12 @@ func newResolver(opts Options) (*resolver, error) {
 			return r, nil
 		}
 	}
+	var err error
+	r.files, err = parseFiles(paths)
+	return r, err
+}
+
+func parseFiles(paths []string) (files []*ssh_config.Config, err error) {
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -65,9 +72,9 @@ func newResolver(opts Options) (*resolver, error) {
 		if err != nil {
 			return nil, fmt.Errorf("ssh config %s: %w; correct it, or install OpenSSH to have ssh read it", path, err)
 		}
-		r.files = append(r.files, file)
+		files = append(files, file)
 	}
-	return r, nil
+	return files, nil
 }
 
 func (r *resolver) resolve(ctx context.Context, t Target) (*settings, error) {
@@ -79,14 +86,26 @@ func (r *resolver) resolve(ctx context.Context, t Target) (*settings, error) {
 	case t.Port < 0 || t.Port > 65535:
 		return nil, permanent("%d is not a port; correct the inventory", t.Port)
 	}
-	if r.program == "" {
-		return newSettings(t, r.fromFiles(t), r.Options)
-	}
-	values, err := r.fromProgram(ctx, t)
+	options, configFile, err := parseArgs(t.Args)
 	if err != nil {
 		return nil, err
 	}
-	return newSettings(t, values, r.Options)
+	options = direct(options, t)
+	opts, files := r.Options, r.files
+	opts.ConfigFile = cmp.Or(r.ConfigFile, configFile)
+	if r.program != "" {
+		values, err := r.fromProgram(ctx, t, opts.ConfigFile, options)
+		if err != nil {
+			return nil, err
+		}
+		return newSettings(t, values, opts)
+	}
+	if opts.ConfigFile != r.ConfigFile {
+		if files, err = parseFiles([]string{opts.ConfigFile}); err != nil {
+			return nil, permanent("%v", err)
+		}
+	}
+	return newSettings(t, overlay(options, r.fromFiles(t, files)), opts)
 }
 
 // isPlainWord reports whether s can be neither an option nor shell syntax.
@@ -98,7 +117,7 @@ func isPlainWord(s string) bool {
 	})
 }
 
-func (r *resolver) fromProgram(ctx context.Context, t Target) (lookup, error) {
+func (r *resolver) fromProgram(ctx context.Context, t Target, configFile string, options []option) (lookup, error) {
 	if err := r.running.acquire(ctx); err != nil {
 		return nil, err
 	}
@@ -107,14 +126,17 @@ func (r *resolver) fromProgram(ctx context.Context, t Target) (lookup, error) {
 	defer cancel()
 
 	args := []string{"-G", "-T"}
-	if r.ConfigFile != "" {
-		args = append(args, "-F", r.ConfigFile)
+	if configFile != "" {
+		args = append(args, "-F", configFile)
 	}
 	if t.User != "" {
 		args = append(args, "-l", t.User)
 	}
 	if t.Port != 0 {
 		args = append(args, "-p", strconv.Itoa(t.Port))
+	}
+	for _, o := range options {
+		args = append(args, "-o", o.keyword+"="+o.value)
 	}
 	cmd := exec.CommandContext(ctx, r.program, append(args, "--", t.Address)...)
 	var stderr bytes.Buffer
@@ -144,10 +166,10 @@ var defaults = map[string][]string{
 	"globalknownhostsfile": {"/etc/ssh/ssh_known_hosts /etc/ssh/ssh_known_hosts2"},
 }
 
-func (r *resolver) fromFiles(t Target) lookup {
+func (r *resolver) fromFiles(t Target, files []*ssh_config.Config) lookup {
 	return func(keyword string) []string {
 		var values []string
-		for _, file := range r.files {
+		for _, file := range files {
 			found, _ := file.GetAll(t.Address, keyword) // fails only on nodes that the parser never makes
 			values = append(values, found...)
 		}

@@ -1,7 +1,6 @@
 package sshx
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,10 +24,12 @@ var (
 // Conn is a connection to one node. It is safe for concurrent use, and closes
 // itself within 15 seconds of the link going dead.
 type Conn struct {
-	name         string
-	client       *ssh.Client
-	shellCommand string
-	unprivileged error
+	name   string
+	client *ssh.Client
+	// loginPassword is "" unless the login took one. sudo mostly wants the same.
+	loginPassword string
+	launch        launch
+	unprivileged  error
 
 	alive   context.Context // its cause says why the connection ended
 	end     context.CancelCauseFunc
@@ -36,8 +37,8 @@ type Conn struct {
 	workers sync.WaitGroup
 }
 
-func newConn(parent context.Context, t Target, client *ssh.Client) *Conn {
-	c := &Conn{name: cmp.Or(t.Name, t.Address), client: client, shellCommand: loginShell}
+func newConn(parent context.Context, name string, client *ssh.Client) *Conn {
+	c := &Conn{name: name, client: client}
 	c.alive, c.end = context.WithCancelCause(parent)
 	c.spawn(func() {
 		_ = client.Wait()

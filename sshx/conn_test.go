@@ -11,6 +11,7 @@ import (
 	"net"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -29,7 +30,6 @@ func TestPrivileges(t *testing.T) {
 		{"ops", "", ""},
 		{"ops", "sudo: unable to resolve host cp1\nsudo: a password is required", "sudo needs a password"},
 		{"ops", "sudo-rs: interactive authentication is required", "sudo needs a password"},
-		{"ops", "sudo: sorry, you must have a tty to run sudo", "sudo requires a tty"},
 		{"ops", "ops is not in the sudoers file.", "sudoers does not let ops"},
 		{"ops", "Sorry, user ops may not run /bin/sh on cp1.", "sudoers does not let ops"},
 		{"ops", "Sorry, user ops is not allowed to execute '/bin/sh' as root on cp1.", "sudoers does not let ops"},
@@ -66,6 +66,24 @@ func TestShellIsByteExactAndOutlivesItsContext(t *testing.T) {
 	got := make([]byte, len(sent))
 	if _, err := io.ReadFull(sh, got); err != nil || !bytes.Equal(got, sent) {
 		t.Errorf("the bytes did not come back: %v", err)
+	}
+}
+
+func TestRefusedSessionLeavesTheConnectionGood(t *testing.T) {
+	conn, _ := connected(t, "ops", func(s *server) { s.maxSessions = 1 })
+	if conn.Unprivileged() != nil {
+		t.Fatal(conn.Unprivileged())
+	}
+	sh, err := conn.Shell(t.Context())
+	for errors.Is(err, syscall.EAGAIN) { // the server may still be ending the last one
+		sh, err = conn.Shell(t.Context())
+	}
+	if _, err := conn.Shell(t.Context()); !errors.Is(err, syscall.EAGAIN) {
+		t.Errorf("a second shell: %v", err)
+	}
+	must(io.WriteString(sh, "id -u\nexit\n"))
+	if got, err := io.ReadAll(sh); string(got) != "0\n" {
+		t.Errorf("the first shell printed %q, %v", got, err)
 	}
 }
 

@@ -1,18 +1,20 @@
 // Package sshx reaches nodes over SSH the way the user's own ssh would: with
 // their configuration, agent, keys and known hosts. It opens shells, as root
-// where it can, and TCP connections from the node. It never prompts.
+// where it can, and TCP connections from the node.
 //
 // Errors are classified with the standard library's sentinels, so that callers
 // need none of this package's types: see [Dialer.Dial] and [Conn.DialContext].
 package sshx
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"sync"
 	"time"
-
-	"golang.org/x/crypto/ssh"
 )
 
 // Target is a node to connect to. Zero values defer to the ssh config.
@@ -25,6 +27,11 @@ type Target struct {
 	User    string
 	// IdentityFile is a private key to offer before any other.
 	IdentityFile string
+	// JumpIdentityFile is the same for the jump hosts on the way.
+	JumpIdentityFile string
+	// Args are options as on ssh's command line, such as "-J", "bastion". Those
+	// that do not bear on reaching the node are ignored.
+	Args []string
 }
 
 // Options configure a [Dialer].
@@ -34,6 +41,11 @@ type Options struct {
 	// Isolated uses only what ConfigFile says: no ssh program, no agent, and no
 	// default keys or known_hosts files.
 	Isolated bool
+	// Ask puts a question, which may have several lines, to the user and returns
+	// the line that they type, unseen if it is secret. An error or an empty answer
+	// declines. Calls do not overlap, and must return once ctx ends.
+	// Without Ask, or under BatchMode, a login that needs an answer fails.
+	Ask func(ctx context.Context, question string, secret bool) (string, error)
 }
 
 type timeouts struct {
@@ -41,6 +53,8 @@ type timeouts struct {
 	handshake time.Duration // key exchange and login
 	shell     time.Duration // each shell that Dial starts to find its privileges
 	keepalive time.Duration
+	redial    time.Duration // before a dropped connection is first tried again
+	gather    time.Duration // for more unknown host keys to ask about
 }
 
 var defaultTimeouts = timeouts{
@@ -49,23 +63,28 @@ var defaultTimeouts = timeouts{
 	// sudo resolves the node's own name, and waits out the resolver when DNS is broken.
 	shell:     30 * time.Second,
 	keepalive: 2500 * time.Millisecond,
+	redial:    200 * time.Millisecond,
+	gather:    700 * time.Millisecond,
 }
 
-// maxJumpLogins stays below sshd's default MaxStartups of 10, past which a
-// bastion drops connections at random.
-const maxJumpLogins = 8
+// maxRedials, each after twice the wait, span six to twelve seconds.
+const maxRedials = 5
 
 // Dialer opens connections. It is safe for concurrent use.
 type Dialer struct {
-	config     *resolver
-	timeouts   timeouts
-	jumpLogins semaphore
-	recording  sync.Mutex // serialises additions to known_hosts
+	config   *resolver
+	timeouts timeouts
+	asker    asker
+	trust    trust
+	unlocked sync.Map // the ssh.Signer for an encrypted key file's content
 
 	open  context.Context // ends at Close, and with it every dial and connection
 	close context.CancelFunc
-	mu    sync.Mutex // orders users.Add before users.Wait
 	users sync.WaitGroup
+
+	mu       sync.Mutex // covers the maps, and orders users.Add before users.Wait
+	bastions map[string]*bastion
+	startups map[string]semaphore
 }
 
 // NewDialer checks the options. It does not touch the network.
@@ -74,7 +93,12 @@ func NewDialer(opts Options) (*Dialer, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Dialer{config: config, timeouts: defaultTimeouts, jumpLogins: make(semaphore, maxJumpLogins)}
+	d := &Dialer{
+		config: config, timeouts: defaultTimeouts,
+		asker:    asker{prompt: opts.Ask, turn: make(semaphore, 1), secrets: map[string]*secret{}},
+		trust:    trust{accepted: map[string]bool{}},
+		bastions: map[string]*bastion{}, startups: map[string]semaphore{},
+	}
 	d.open, d.close = context.WithCancel(context.Background())
 	return d, nil
 }
@@ -108,69 +132,46 @@ func (d *Dialer) Dial(ctx context.Context, t Target) (*Conn, error) {
 }
 
 func (d *Dialer) dial(ctx context.Context, t Target) (*Conn, error) {
-	s, err := d.config.resolve(ctx, t)
+	s, err := d.route(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	transport, err := d.transport(ctx, s, 0)
+	c, err := d.connect(ctx, cmp.Or(t.Name, t.Address), s)
 	if err != nil {
 		return nil, err
 	}
-	link := &watchedLink{Conn: transport}
-	client, err := d.login(ctx, link, s)
-	if err != nil {
-		return nil, err
+	var password *guess
+	if s.mayAsk {
+		// A node is of use without root, so a refusal to answer is not asked about again at each reconnection.
+		question := fmt.Sprintf("sudo password for %s on %s (empty to go on without root):", s.user, c.name)
+		password = d.asker.guess("sudo "+s.user, s.path(), question, time.Time{})
+		defer password.end()
 	}
-	c := newConn(d.open, t, client)
-	c.keepAlive(link, d.timeouts.keepalive)
-	d.users.Go(func() {
-		<-c.alive.Done()
-		_ = c.Close()
-	})
-	if err := c.findPrivileges(ctx, d.timeouts.shell); err != nil {
+	if err := c.findPrivileges(ctx, d.timeouts.shell, password); err != nil {
 		_ = c.Close()
 		return nil, err
 	}
 	return c, nil
 }
 
-// login runs the handshake over link, which it closes on failure.
-func (d *Dialer) login(ctx context.Context, link net.Conn, s *settings) (*ssh.Client, error) {
-	ctx, cancel := context.WithTimeout(ctx, max(d.timeouts.handshake, s.connectTimeout))
-	defer cancel()
-
-	verifier, err := newVerifier(s, &d.recording)
-	if err != nil {
-		_ = link.Close()
-		return nil, err
+// connect logs in to s, again if sshd sheds the connection or the user accepts its key.
+func (d *Dialer) connect(ctx context.Context, name string, s *settings) (*Conn, error) {
+	for redials := 0; ; redials++ {
+		c, err := d.reach(ctx, name, s)
+		unknown, isUnknown := errors.AsType[*unknownKey](err)
+		switch {
+		case isUnknown:
+			err = d.confirm(ctx, unknown)
+		case errors.Is(err, errDropped) && redials < maxRedials:
+			wait := d.timeouts.redial << redials
+			err = sleep(ctx, wait+rand.N(wait)) // spread out, or those that were dropped together return together
+		default:
+			return c, err
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	keys := &keyring{settings: s}
-	defer keys.close()
-	var banner tail
-
-	// Closing is the only deadline that jump hosts and proxy commands honour.
-	stop := context.AfterFunc(ctx, func() { _ = link.Close() })
-	conn, channels, requests, err := ssh.NewClientConn(link, s.address(), &ssh.ClientConfig{
-		User:              s.user,
-		HostKeyCallback:   verifier.verify,
-		HostKeyAlgorithms: verifier.algorithms(),
-		// One method for all keys: once a publickey method fails, the rest are skipped.
-		Auth: []ssh.AuthMethod{ssh.PublicKeysCallback(func() ([]ssh.Signer, error) {
-			return keys.signers(ctx), nil
-		})},
-		BannerCallback: func(text string) error {
-			_, err := banner.Write([]byte(text))
-			return err
-		},
-	})
-	if !stop() {
-		err = context.DeadlineExceeded
-	}
-	if err != nil {
-		_ = link.Close()
-		return nil, loginError(err, link, keys, banner.String())
-	}
-	return ssh.NewClient(conn, channels, requests), nil
 }
 
 // Close ends every dial in progress and every open connection, and waits for them.

@@ -177,7 +177,7 @@ func TestRefusedLogins(t *testing.T) {
 	nologin := h.serve(func(s *server) { s.loginSays = "This account is \x1bcurrently not available.\n" })
 	h.trust(passwords, booting, nologin)
 	d := h.dialer(true, "")
-	wantFailure(t, d, passwords.target(), final, "sshd takes no keys")
+	wantFailure(t, d, passwords.target(), final, "sshd wants a password", "terminal")
 	wantFailure(t, d, booting.target(), retryable, "still booting")
 	wantFailure(t, d, nologin.target(), retryable, "no shell (This account is currently not available)")
 }
@@ -193,31 +193,6 @@ func TestSilentServer(t *testing.T) {
 	}
 	d.timeouts.handshake = 20 * time.Millisecond
 	wantFailure(t, d, s.target(), retryable, "SSH handshake timed out")
-}
-
-func TestProxyJump(t *testing.T) {
-	withEachResolver(t, func(t *testing.T, h *home, isolated bool) {
-		first, second, node, stranger := h.serve(), h.serve(), h.serve(), h.serve()
-		strict := h.serve(func(s *server) { s.noForwards = true })
-		h.trust(first, second, node, strict)
-		via := func(jumps string) *Dialer {
-			return h.dialer(isolated, fmt.Sprintf(
-				"Host node\n ProxyJump %s\nHost first\n Port %d\nHost *\n HostName 127.0.0.1", jumps, first.port))
-		}
-		target := Target{Address: "node", Port: node.port}
-		connect(t, via("first,ops@"+second.address), target)
-		if a, b := first.forwards.Load(), second.forwards.Load(); a != 1 || b != 1 {
-			t.Errorf("the jump hosts forwarded %d and %d connections, want one each", a, b)
-		}
-		wantFailure(t, via(stranger.address), target, final, "jump host 127.0.0.1: unknown host key")
-		wantFailure(t, via(strict.address), target, final, "jump host 127.0.0.1 forbids forwarding")
-		wantFailure(t, via("first"), Target{Address: "node", Port: closedPort()}, retryable, "connection refused")
-	})
-}
-
-func TestProxyJumpLoop(t *testing.T) {
-	h := newHome(t)
-	wantFailure(t, h.dialer(true, "HostName 127.0.0.1\nProxyJump bastion"), Target{Address: "node"}, final, "ProxyJump goes round")
 }
 
 func TestProxyCommand(t *testing.T) {

@@ -13,6 +13,10 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
+// errDropped marks a connection that ended before any login was tried, which is
+// how sshd sheds load past MaxStartups. Trying again counts against no account.
+var errDropped = errors.New("dropped before the login")
+
 // failure matches kind under errors.Is without showing kind's text.
 type failure struct {
 	message string
@@ -55,23 +59,28 @@ func connectError(err error, s *settings) error {
 }
 
 // loginError explains a failed handshake. link is already closed.
-func loginError(err error, link net.Conn, keys *keyring, banner string) error {
+func loginError(err error, link net.Conn, l *login, banner string) error {
 	var hostKey *failure
+	var unknown *unknownKey
 	var negotiation *ssh.AlgorithmNegotiationError
 	text := err.Error()
 	switch {
 	case errors.As(err, &hostKey):
 		return hostKey
+	case errors.As(err, &unknown):
+		return unknown
 	case errors.As(err, &negotiation):
 		return permanent("no %s algorithm in common; enable a current one in sshd", negotiation.What)
 	case strings.Contains(banner, "System is booting up"): // pam_nologin
 		return errors.New("still booting, logins not allowed yet; wait or log in as root")
+	case l.unanswered && !errors.Is(err, context.DeadlineExceeded), l.answered && strings.Contains(text, "ssh: disconnect"):
+		return l.refusal()
 	case strings.Contains(strings.ToLower(text), "too many authentication failures"):
 		return permanent("too many keys offered; set IdentityFile and IdentitiesOnly")
 	case strings.Contains(text, "no common public key signature algorithm"):
 		return permanent("sshd does not accept this type of key; use another key")
-	case strings.Contains(text, "unable to authenticate"), keys.asked && strings.Contains(text, "ssh: disconnect"):
-		return keys.refusal()
+	case strings.Contains(text, "unable to authenticate"), errors.Is(err, errUnanswered), l.allowed != nil && strings.Contains(text, "ssh: disconnect"):
+		return l.refusal()
 	case strings.Contains(text, "agent:"):
 		return permanent("the ssh agent would not sign; unlock it or confirm the key")
 	case errors.Is(err, context.DeadlineExceeded):
@@ -81,7 +90,11 @@ func loginError(err error, link net.Conn, keys *keyring, banner string) error {
 		return proxyError(said)
 	}
 	reason := lastLine(text[strings.LastIndex(text, ": ")+1:])
-	return fmt.Errorf("SSH handshake cut off (%s); check the port and sshd's log", reason)
+	message := fmt.Sprintf("SSH handshake cut off (%s); check the port, and sshd's log and MaxStartups", reason)
+	if l.allowed == nil {
+		return &failure{message, errDropped}
+	}
+	return errors.New(message)
 }
 
 // tail keeps the end of a stream, to quote in an error.

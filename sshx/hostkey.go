@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
@@ -18,15 +17,15 @@ import (
 
 // verifier checks one connection's host key against known_hosts.
 type verifier struct {
-	settings  *settings
-	recording *sync.Mutex
-	name      string // host:port, as known_hosts is searched
-	known     ssh.HostKeyCallback
-	accepted  ssh.PublicKey // later key exchanges must present it again
+	settings *settings
+	trust    *trust
+	name     string // host:port, as known_hosts is searched
+	known    ssh.HostKeyCallback
+	accepted ssh.PublicKey // later key exchanges must present it again
 }
 
-func newVerifier(s *settings, recording *sync.Mutex) (*verifier, error) {
-	v := &verifier{settings: s, recording: recording, name: s.address()}
+func newVerifier(s *settings, trust *trust) (*verifier, error) {
+	v := &verifier{settings: s, trust: trust, name: s.address()}
 	if s.hostKeyAlias != "" {
 		v.name = net.JoinHostPort(s.hostKeyAlias, "22") // ssh stores an alias without a port
 	}
@@ -34,6 +33,8 @@ func newVerifier(s *settings, recording *sync.Mutex) (*verifier, error) {
 }
 
 func (v *verifier) load() error {
+	v.trust.mu.Lock() // a line that is being added must not be read by half
+	defer v.trust.mu.Unlock()
 	files := slices.DeleteFunc(slices.Concat(v.settings.userKnownHosts, v.settings.globalKnownHosts), func(path string) bool {
 		_, err := os.Stat(path)
 		return errors.Is(err, fs.ErrNotExist)
@@ -114,14 +115,6 @@ func (v *verifier) verify(_ string, _ net.Addr, key ssh.PublicKey) error {
 		}
 		return nil
 	}
-	if v.settings.acceptNewKeys {
-		// Another dial may have recorded this host since the files were read.
-		v.recording.Lock()
-		defer v.recording.Unlock()
-		if err := v.load(); err != nil {
-			return err
-		}
-	}
 	if err := v.judge(key); err != nil {
 		return err
 	}
@@ -155,13 +148,21 @@ func (v *verifier) judge(key ssh.PublicKey) error {
 	if v.check(v.portless(), key) == nil {
 		return nil
 	}
-	if !v.settings.acceptNewKeys {
-		return permanent("unknown host key (%s); check and accept it with: %s", fingerprint, v.settings.command())
+	return v.judgeUnknown(&unknownKey{v, key})
+}
+
+func (v *verifier) judgeUnknown(u *unknownKey) error {
+	v.trust.mu.Lock()
+	defer v.trust.mu.Unlock()
+	switch s := v.settings; {
+	case s.refuseNewKeys:
+	case s.acceptNewKeys, v.trust.accepted[u.id()]:
+		v.trust.accept(u)
+		return nil
+	case s.mayAsk:
+		return u
 	}
-	if err := v.record(key); err != nil {
-		return permanent("cannot record the new host key (%v); make known_hosts writable", err)
-	}
-	return nil
+	return permanent("%v", u)
 }
 
 // record appends key to the first of the user's known_hosts files.

@@ -2,6 +2,7 @@ package sshx
 
 import (
 	"bufio"
+	"context"
 	"crypto/ed25519"
 	"crypto/rand"
 	"encoding/pem"
@@ -15,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 	"golang.org/x/crypto/ssh"
@@ -56,6 +58,8 @@ type home struct {
 	dir     string
 	private ed25519.PrivateKey
 	key     ssh.Signer
+	// ask is the Ask of the dialers that are made from now on.
+	ask func(context.Context, string, bool) (string, error)
 }
 
 func newHome(t *testing.T) *home {
@@ -92,7 +96,8 @@ func (h *home) trust(servers ...*server) {
 func (h *home) dialer(isolated bool, config string) *Dialer {
 	file := h.write("config", fmt.Sprintf("%s\nHost *\n User root\n IdentityFile %q\n UserKnownHostsFile %q\n GlobalKnownHostsFile %q\n",
 		config, h.path("id"), h.path("known_hosts"), h.path("global")))
-	d := must(NewDialer(Options{ConfigFile: file, Isolated: isolated}))
+	d := must(NewDialer(Options{ConfigFile: file, Isolated: isolated, Ask: h.ask}))
+	d.timeouts.redial, d.timeouts.gather = time.Millisecond, 300*time.Millisecond
 	h.t.Cleanup(func() { _ = d.Close() })
 	return d
 }
@@ -104,12 +109,19 @@ type server struct {
 	sudoSays   string // sudo's refusal, or "" to allow it
 	loginSays  string // what a login shell such as nologin prints before it exits
 	noForwards bool
+	// sudoPassword and requiretty are sudoers settings.
+	sudoPassword string
+	requiretty   bool
+	maxSessions  int32
 
 	address  string
 	port     int
 	frozen   atomic.Bool // drops what it would send
 	forwards atomic.Int32
-	tasks    sync.WaitGroup
+	// drops is how many more connections are shed, as past MaxStartups.
+	drops                          atomic.Int32
+	logins, sessions, sudoFailures atomic.Int32
+	tasks                          sync.WaitGroup
 }
 
 func (h *home) serve(adjust ...func(*server)) *server {
@@ -159,10 +171,15 @@ func (f freezable) Write(p []byte) (int, error) {
 }
 
 func (s *server) handle(link net.Conn) {
+	if s.drops.Add(-1) >= 0 {
+		_ = link.Close()
+		return
+	}
 	conn, channels, requests, err := ssh.NewServerConn(link, &s.config)
 	if err != nil {
 		return
 	}
+	s.logins.Add(1)
 	s.tasks.Go(func() { ssh.DiscardRequests(requests) })
 	for open := range channels {
 		if open.ChannelType() == "session" {
@@ -174,12 +191,22 @@ func (s *server) handle(link net.Conn) {
 }
 
 func (s *server) session(open ssh.NewChannel, user string) {
+	defer s.sessions.Add(-1)
+	if s.sessions.Add(1) > s.maxSessions && s.maxSessions > 0 {
+		_ = open.Reject(ssh.ConnectionFailed, "open failed")
+		return
+	}
 	channel, requests, err := open.Accept()
 	if err != nil {
 		return
 	}
 	defer func() { _ = channel.Close() }()
 	request := <-requests
+	terminal := request != nil && request.Type == "pty-req"
+	if terminal {
+		_ = request.Reply(true, nil)
+		request = <-requests
+	}
 	if request == nil {
 		return
 	}
@@ -191,15 +218,19 @@ func (s *server) session(open ssh.NewChannel, user string) {
 	}
 	say(channel, "Welcome\n0\n"+strings.Repeat("no newline ", 1000))
 	say(channel.Stderr(), ".bashrc: line 3: kubectl: command not found\n")
-	uid := "1000\n"
-	switch command := strings.TrimPrefix(string(request.Payload[4:]), "env LC_ALL=C "); {
-	case command == "sudo -n sh" && s.sudoSays != "":
-		say(channel.Stderr(), s.sudoSays+"\n")
-		return
-	case command == "sudo -n sh", user == "root":
+	uid, input, command := "1000\n", bufio.NewReader(channel), string(request.Payload[4:])
+	if strings.Contains(command, "sudo ") {
+		if refusal := s.sudo(command, terminal, input, channel); refusal != "" {
+			say(channel.Stderr(), refusal+"\n")
+			return
+		}
+	}
+	if strings.Contains(command, "sudo ") || user == "root" {
 		uid = "0\n"
 	}
-	input := bufio.NewReader(channel)
+	if strings.Contains(command, "echo kbtui-started") {
+		say(channel, sudoStarted)
+	}
 	for {
 		line, err := input.ReadString('\n')
 		switch {
@@ -214,6 +245,28 @@ func (s *server) session(open ssh.NewChannel, user string) {
 			say(channel, marker)
 		}
 	}
+}
+
+// sudo returns its refusal, or "".
+func (s *server) sudo(command string, terminal bool, input *bufio.Reader, output io.Writer) string {
+	if s.requiretty && !terminal {
+		return "sudo: sorry, you must have a tty to run sudo"
+	}
+	if s.sudoPassword != "" && strings.Contains(command, "sudo -n") {
+		return "sudo: a password is required"
+	}
+	for s.sudoPassword != "" {
+		_, _ = io.WriteString(output, sudoPrompt)
+		line, err := input.ReadString('\n')
+		if err != nil {
+			return "sudo: no password was provided"
+		}
+		if line == s.sudoPassword+"\n" {
+			break
+		}
+		s.sudoFailures.Add(1)
+	}
+	return s.sudoSays
 }
 
 func (s *server) forward(open ssh.NewChannel) {

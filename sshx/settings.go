@@ -23,16 +23,30 @@ type settings struct {
 	proxyCommand   string
 	configFile     string // the -F to repeat in advice
 
-	targetKey      string // Target.IdentityFile
-	identityFiles  []string
-	identitiesOnly bool
-	agentSocket    string
+	via    *settings // the last jump host on the way
+	isJump bool
+	began  time.Time // when the dial did
+	mayAsk bool
+	// methods are the ways to log in, the preferred first.
+	methods []string
+
+	targetKey        string // Target.IdentityFile
+	identityFiles    []string
+	certificateFiles []string
+	identitiesOnly   bool
+	agentSocket      string
 
 	hostKeyAlias     string
 	userKnownHosts   []string
 	globalKnownHosts []string
 	acceptNewKeys    bool
+	refuseNewKeys    bool
 	hashKnownHosts   bool
+}
+
+// methodSwitches names the directive that turns each way to log in off.
+var methodSwitches = map[string]string{
+	byKey: "pubkeyauthentication", byChallenge: "kbdinteractiveauthentication", byPassword: "passwordauthentication",
 }
 
 func newSettings(t Target, values lookup, opts Options) (*settings, error) {
@@ -55,6 +69,7 @@ func newSettings(t Target, values lookup, opts Options) (*settings, error) {
 		targetKey:      expandHome(t.IdentityFile),
 		identitiesOnly: enabled("identitiesonly"),
 		hostKeyAlias:   strings.ToLower(get("hostkeyalias")),
+		mayAsk:         opts.Ask != nil && !enabled("batchmode"),
 		hashKnownHosts: enabled("hashknownhosts"),
 	}
 	if s.port == 0 {
@@ -76,6 +91,13 @@ func newSettings(t Target, values lookup, opts Options) (*settings, error) {
 	switch strings.ToLower(get("stricthostkeychecking")) {
 	case "no", "off", "false", "accept-new":
 		s.acceptNewKeys = true
+	case "yes", "true":
+		s.refuseNewKeys = true
+	}
+	for method := range strings.SplitSeq(cmp.Or(get("preferredauthentications"), byKey+","+byChallenge+","+byPassword), ",") {
+		if allowed := strings.ToLower(get(methodSwitches[method])); allowed != "no" && allowed != "false" {
+			s.methods = append(s.methods, method)
+		}
 	}
 
 	tokens := s.tokens()
@@ -86,6 +108,9 @@ func newSettings(t Target, values lookup, opts Options) (*settings, error) {
 		if path != "none" {
 			s.identityFiles = append(s.identityFiles, expand(path))
 		}
+	}
+	for _, path := range values("certificatefile") {
+		s.certificateFiles = append(s.certificateFiles, expand(path))
 	}
 	for _, path := range splitPaths(get("userknownhostsfile")) {
 		s.userKnownHosts = append(s.userKnownHosts, expand(path))
@@ -105,11 +130,22 @@ func newSettings(t Target, values lookup, opts Options) (*settings, error) {
 
 func (s *settings) address() string { return net.JoinHostPort(s.host, strconv.Itoa(s.port)) }
 
+// path tells one sshd from another: an address means something else behind each jump host.
+func (s *settings) path() string {
+	if s.via != nil {
+		return s.via.path() + " " + s.address()
+	}
+	return s.proxyCommand + " " + s.address()
+}
+
 // command is the ssh command line that makes the same connection.
 func (s *settings) command() string {
 	command := "ssh "
 	if s.configFile != "" {
 		command += "-F " + quotePath(s.configFile) + " "
+	}
+	if s.proxyJump != "" {
+		command += "-J " + s.proxyJump + " "
 	}
 	if s.port != 22 {
 		command += "-p " + strconv.Itoa(s.port) + " "

@@ -8,15 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"syscall"
 	"time"
 
 	"golang.org/x/crypto/ssh"
-)
-
-// The exec requests are plain words, which mean the same in every login shell.
-const (
-	loginShell = "sh"
-	sudoShell  = "sudo -n sh"
 )
 
 // preamble restores the directories that sudo's secure_path, or an ordinary
@@ -33,8 +28,14 @@ const flushTimeout = time.Second
 // Write is the shell's stdin and Read its stdout, byte for byte, with nothing
 // of what the login printed. Stderr is discarded. Close sends EOF, closes the
 // channel and unblocks a Read; it does not signal the shell's children.
+//
+// A refusal for want of a free session, under MaxSessions, satisfies
+// errors.Is(err, syscall.EAGAIN). The connection is still good then.
 func (c *Conn) Shell(ctx context.Context) (io.ReadWriteCloser, error) {
-	sh, err := c.openShell(ctx, c.shellCommand)
+	sh, err := c.openShell(ctx, c.launch)
+	if errors.Is(err, errWrongPassword) {
+		c.end(err) // or every new shell would count against the account
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func (e *earlyExit) Error() string {
 	return "no shell: the session ended at once; check the login user and its shell"
 }
 
-func (c *Conn) openShell(ctx context.Context, command string) (*shell, error) {
+func (c *Conn) openShell(ctx context.Context, how launch) (*shell, error) {
 	type result struct {
 		sh  *shell
 		err error
@@ -72,7 +73,7 @@ func (c *Conn) openShell(ctx context.Context, command string) (*shell, error) {
 	// Opening a channel cannot be cancelled, so it is left to finish on its own.
 	opened := make(chan result)
 	c.spawn(func() {
-		sh, err := c.startShell(ctx, command)
+		sh, err := c.startShell(ctx, how)
 		select {
 		case opened <- result{sh, err}:
 			return
@@ -96,10 +97,10 @@ func (c *Conn) openShell(ctx context.Context, command string) (*shell, error) {
 	}
 }
 
-func (c *Conn) startShell(ctx context.Context, command string) (*shell, error) {
+func (c *Conn) startShell(ctx context.Context, how launch) (*shell, error) {
 	channel, requests, err := c.client.OpenChannel("session", nil)
 	if refusal, ok := errors.AsType[*ssh.OpenChannelError](err); ok {
-		return nil, fmt.Errorf("sshd refused a session (%s); raise MaxSessions", lastLine(refusal.Message))
+		return nil, &failure{fmt.Sprintf("sshd refused a session (%s); raise MaxSessions", lastLine(refusal.Message)), syscall.EAGAIN}
 	}
 	if err != nil {
 		return nil, errLost
@@ -109,7 +110,7 @@ func (c *Conn) startShell(ctx context.Context, command string) (*shell, error) {
 		return nil, err
 	}
 	stop := context.AfterFunc(ctx, func() { _ = sh.Close() })
-	err = sh.begin(ctx, command)
+	err = sh.begin(ctx, how)
 	if !stop() {
 		return nil, ctx.Err()
 	}
@@ -163,30 +164,49 @@ func (c *Conn) attach(channel ssh.Channel, requests <-chan *ssh.Request) (*shell
 	return sh, nil
 }
 
-// begin runs command and consumes its output up to a marker.
-func (sh *shell) begin(ctx context.Context, command string) error {
-	ok, err := sh.channel.SendRequest("exec", true, ssh.Marshal(struct{ Command string }{command}))
+// begin starts the shell and consumes its output up to a marker.
+func (sh *shell) begin(ctx context.Context, how launch) error {
+	if how.terminal {
+		if ok, err := sh.channel.SendRequest("pty-req", true, ptyRequest); err == nil && !ok {
+			return errNoTerminal
+		}
+	}
+	ok, err := sh.channel.SendRequest("exec", true, ssh.Marshal(struct{ Command string }{how.command()}))
 	if err == nil && !ok {
 		return errors.New("sshd refused to run a command; check the account's restrictions")
 	}
-	// A command that has already exited fails the request or this write, and its
-	// output says why.
-	marker := []byte("kbtui-ready-" + rand.Text() + "\n")
-	_, _ = sh.Write(append([]byte(preamble), marker...))
-
-	var noise []byte
-	for !bytes.HasSuffix(noise, marker) {
-		piece, err := sh.output.ReadSlice('\n')
-		noise = append(noise[max(0, len(noise)-tailSize):], piece...)
-		switch {
-		case errors.Is(err, io.EOF):
-			sh.finish(ctx)
-			return &earlyExit{said: string(noise) + "\n" + sh.stderr.String()}
-		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
+	if how.announces() {
+		if err := sh.passSudo(ctx, how.password); err != nil {
 			return err
 		}
 	}
-	return nil
+	// A command that has already exited fails the request or this write, and its
+	// output says why.
+	marker := "kbtui-ready-" + rand.Text() + "\n"
+	_, _ = io.WriteString(sh, preamble+marker)
+	_, err = sh.skipTo(ctx, marker)
+	return err
+}
+
+// skipTo consumes output up to the first of the markers, and returns that one.
+func (sh *shell) skipTo(ctx context.Context, markers ...string) (string, error) {
+	var noise []byte
+	for {
+		next, err := sh.output.ReadByte()
+		if errors.Is(err, io.EOF) {
+			sh.finish(ctx)
+			return "", &earlyExit{said: string(noise) + "\n" + sh.stderr.String()}
+		}
+		if err != nil {
+			return "", err
+		}
+		noise = append(noise[max(0, len(noise)-tailSize):], next)
+		for _, marker := range markers {
+			if bytes.HasSuffix(noise, []byte(marker)) {
+				return marker, nil
+			}
+		}
+	}
 }
 
 // finish closes the shell and waits until sshd has let go of its session, which

@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"syscall"
 	"time"
 )
 
-// findPrivileges decides which command Shell will run. It fails only when the
-// node gives no shell at all.
-func (c *Conn) findPrivileges(ctx context.Context, timeout time.Duration) error {
-	root, err := c.isRoot(ctx, loginShell, timeout)
+// findPrivileges decides how Shell will start. It fails only when the node
+// gives no shell at all. password is nil where nobody can be asked.
+func (c *Conn) findPrivileges(ctx context.Context, timeout time.Duration, password *guess) error {
+	root, err := c.isRoot(ctx, launch{}, timeout)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errors.New("logged in, but the shell hangs; check the node's load and disks")
 	}
@@ -20,18 +21,39 @@ func (c *Conn) findPrivileges(ctx context.Context, timeout time.Duration) error 
 		return err
 	}
 
-	// sudo translates its messages.
-	root, err = c.isRoot(ctx, "env LC_ALL=C "+sudoShell, timeout)
+	how := launch{sudo: true}
+	root, err = c.isRoot(ctx, how, timeout)
+	if c.sudoSaid(err, wantsTerminal) {
+		how.terminal = true
+		root, err = c.isRoot(ctx, how, timeout)
+	}
+	if c.sudoSaid(err, wantsPassword) && c.loginPassword != "" {
+		how.password = c.loginPassword
+		root, err = c.isRoot(ctx, how, timeout)
+	}
+	for password != nil && (c.sudoSaid(err, wantsPassword) || errors.Is(err, errWrongPassword)) {
+		var unanswered error
+		if how.password, unanswered = password.next(ctx); unanswered != nil {
+			break
+		}
+		// sudo checks the password before the user's rights, so any other refusal proves it too.
+		if root, err = c.isRoot(ctx, how, timeout); root || c.sudoSaid(err, forbids) {
+			password.prove()
+		}
+	}
+
 	exit, exited := errors.AsType[*earlyExit](err)
 	switch {
 	case root:
-		c.shellCommand = sudoShell
+		c.launch = how
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case c.alive.Err() != nil:
 		return context.Cause(c.alive)
 	case exited:
 		c.unprivileged = sudoError(exit.said, c.client.User())
+	case errors.Is(err, errWrongPassword), errors.Is(err, errNoTerminal):
+		c.unprivileged = err
 	case errors.Is(err, context.DeadlineExceeded):
 		c.unprivileged = errors.New("sudo hangs; check that the node resolves its own name, or log in as root")
 	case err == nil:
@@ -42,11 +64,15 @@ func (c *Conn) findPrivileges(ctx context.Context, timeout time.Duration) error 
 	return nil
 }
 
-// isRoot reports whether command starts a shell with user id 0.
-func (c *Conn) isRoot(ctx context.Context, command string, timeout time.Duration) (bool, error) {
+// isRoot reports whether how starts a shell with user id 0.
+func (c *Conn) isRoot(ctx context.Context, how launch, timeout time.Duration) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	sh, err := c.openShell(ctx, command)
+	sh, err := c.openShell(ctx, how)
+	// Under MaxSessions 1, sshd may not have let go of the shell before this one.
+	for tries := 0; errors.Is(err, syscall.EAGAIN) && tries < 10 && sleep(ctx, flushTimeout/5) == nil; tries++ {
+		sh, err = c.openShell(ctx, how)
+	}
 	if err != nil {
 		return false, err
 	}
@@ -65,26 +91,37 @@ func (c *Conn) isRoot(ctx context.Context, command string, timeout time.Duration
 	}
 }
 
-// sudoError explains the refusals of sudo and sudo-rs.
-func sudoError(said, user string) error {
-	has := func(signs ...string) bool {
-		for line := range strings.Lines(said) {
-			for _, sign := range signs {
-				// Lines about anything else come from rc files.
-				if strings.Contains(line, sign) && (strings.Contains(line, "sudo") || strings.Contains(line, user)) {
-					return true
-				}
+// The refusals of sudo and sudo-rs.
+var (
+	wantsTerminal = []string{"must have a tty"}
+	wantsPassword = []string{"password is required", "authentication is required"}
+	forbids       = []string{"not in the sudoers", "not allowed to", "may not run", "I can't do that"}
+)
+
+// sudoSaid reports whether err is a shell that sudo refused with one of the signs.
+func (c *Conn) sudoSaid(err error, signs []string) bool {
+	exit, exited := errors.AsType[*earlyExit](err)
+	return exited && says(exit.said, c.client.User(), signs)
+}
+
+func says(said, user string, signs []string) bool {
+	for line := range strings.Lines(said) {
+		for _, sign := range signs {
+			// Lines about anything else come from rc files.
+			if strings.Contains(line, sign) && (strings.Contains(line, "sudo") || strings.Contains(line, user)) {
+				return true
 			}
 		}
-		return false
 	}
+	return false
+}
+
+func sudoError(said, user string) error {
 	switch {
-	case has("must have a tty"):
-		return fmt.Errorf("sudo requires a tty; add \"Defaults:%s !requiretty\" to sudoers, or log in as root", user)
-	case has("password is required", "authentication is required"):
-		return fmt.Errorf("sudo needs a password; grant %s NOPASSWD sudo, or log in as root", user)
-	case has("not in the sudoers", "not allowed to", "may not run", "I can't do that"):
-		return fmt.Errorf("sudoers does not let %s run sh; grant NOPASSWD sudo, or log in as root", user)
+	case says(said, user, wantsPassword):
+		return fmt.Errorf("sudo needs a password; type it when kbtui asks on a terminal, or grant %s NOPASSWD sudo", user)
+	case says(said, user, forbids):
+		return fmt.Errorf("sudoers does not let %s run sh; grant it, or log in as root", user)
 	case isMissingSudo(said):
 		return errors.New("sudo is not installed; install it, or log in as root")
 	}

@@ -6,122 +6,98 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"os"
 	"os/exec"
 	"runtime"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
-
-	"golang.org/x/crypto/ssh"
 )
 
-// maxJumps ends the loop that `Host *` with a ProxyJump makes of the bastion itself.
-const maxJumps = 8
+const (
+	// maxStartups stays below sshd's default MaxStartups of 10, past which it drops connections at random.
+	maxStartups = 8
+	// startupLease frees the place of a login that waits for a dead node, or for the user.
+	startupLease = 3 * time.Second
+)
 
-var errJumpLoop = permanent("ProxyJump goes round in a loop; set ProxyJump none for the jump host")
-
-// transport opens a byte stream to the host's sshd. depth counts the jump hosts
-// that lie between it and the target.
-func (d *Dialer) transport(ctx context.Context, s *settings, depth int) (net.Conn, error) {
-	switch {
-	case s.proxyJump != "" && s.proxyCommand != "":
-		// ssh takes whichever comes first, and the fallback parser does not keep the order.
-		return nil, permanent("both ProxyJump and ProxyCommand apply; keep one in the ssh config")
-	case s.proxyCommand != "":
-		return startProxy(s.proxyCommand)
-	case s.proxyJump != "":
-		return d.jump(ctx, s, depth)
-	}
-	dialer := net.Dialer{Timeout: cmp.Or(s.connectTimeout, d.timeouts.connect)}
-	conn, err := dialer.DialContext(ctx, s.network, s.address())
-	if err != nil {
-		return nil, connectError(err, s)
-	}
-	return conn, nil
-}
-
-// jump reaches s from the last host of its ProxyJump list.
-func (d *Dialer) jump(ctx context.Context, s *settings, depth int) (net.Conn, error) {
-	if depth == maxJumps {
-		return nil, errJumpLoop
-	}
-	comma := strings.LastIndexByte(s.proxyJump, ',')
-	hop, err := parseHop(s.proxyJump[comma+1:])
-	if err != nil {
-		return nil, err
-	}
-	bastion, err := d.loginToHop(ctx, hop, s.proxyJump[:max(comma, 0)], depth)
-	if errors.Is(err, errJumpLoop) {
-		return nil, err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("jump host %s: %w", hop.Address, err)
-	}
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.connectTimeout, d.timeouts.connect))
-	defer cancel()
-	conn, err := bastion.DialContext(ctx, "tcp", s.address())
-	if err == nil {
-		return &jumpConn{Conn: conn, bastion: bastion}, nil
-	}
-	_ = bastion.Close()
-	if forwardingForbidden(err) {
-		return nil, permanent("jump host %s forbids forwarding; set AllowTcpForwarding there", hop.Address)
-	}
-	return nil, connectError(err, s)
-}
-
-// loginToHop logs in to a jump host, by way of the earlier hops if there are any.
-func (d *Dialer) loginToHop(ctx context.Context, hop Target, earlier string, depth int) (*ssh.Client, error) {
-	if depth == 0 { // one slot covers a whole chain, so that chains cannot starve each other
-		if err := d.jumpLogins.acquire(ctx); err != nil {
-			return nil, err
+// reach makes one attempt to log in to s.
+func (d *Dialer) reach(ctx context.Context, name string, s *settings) (*Conn, error) {
+	var jumpHost *Conn
+	if s.via != nil {
+		var err error
+		if jumpHost, err = d.bastion(ctx, s.via); err != nil {
+			return nil, jumpError(s.via, err)
 		}
-		defer d.jumpLogins.release()
 	}
-	s, err := d.config.resolve(ctx, hop)
+	release, err := d.throttle(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	if earlier != "" {
-		s.proxyJump, s.proxyCommand = earlier, ""
+	defer release()
+
+	link := &watchedLink{}
+	switch {
+	case jumpHost != nil:
+		link.Conn, err = jumpHost.forward(ctx, s, d.timeouts.connect)
+	case s.proxyCommand != "":
+		link.Conn, err = startProxy(s.proxyCommand)
+	default:
+		dialer := net.Dialer{Timeout: cmp.Or(s.connectTimeout, d.timeouts.connect)}
+		if link.Conn, err = dialer.DialContext(ctx, s.network, s.address()); err != nil {
+			err = connectError(err, s)
+		}
 	}
-	link, err := d.transport(ctx, s, depth+1)
 	if err != nil {
 		return nil, err
 	}
-	return d.login(ctx, link, s)
-}
-
-// parseHop reads [ssh://][user@]host[:port]. It is not quite a URL: ssh -G puts
-// brackets round IPv4 addresses too.
-func parseHop(hop string) (Target, error) {
-	rest := strings.TrimPrefix(strings.TrimSpace(hop), "ssh://")
-	at := strings.LastIndexByte(rest, '@')
-	t := Target{User: rest[:max(at, 0)], Address: strings.Trim(rest[at+1:], "[]")}
-	host, port, err := net.SplitHostPort(rest[at+1:])
-	badPort := false
-	if err == nil {
-		t.Address = host
-		t.Port, err = strconv.Atoi(port)
-		badPort = err != nil
+	client, password, err := d.handshake(ctx, link, s)
+	if err != nil {
+		return nil, err
 	}
-	if badPort || t.Address == "" {
-		return Target{}, permanent("bad ProxyJump %q; write [user@]host[:port]", hop)
+	c := newConn(d.open, name, client)
+	c.loginPassword = password
+	c.keepAlive(link, d.timeouts.keepalive)
+	d.users.Go(func() {
+		<-c.alive.Done()
+		_ = c.Close()
+	})
+	return c, nil
+}
+
+// jumpError keeps only whether the failure is final: the jump host's dial has had its own retries.
+func jumpError(via *settings, err error) error {
+	if errors.Is(err, fs.ErrPermission) {
+		return permanent("jump host %s: %v", via.alias, err)
 	}
-	return t, nil
+	return errors.New("jump host " + via.alias + ": " + err.Error())
 }
 
-// jumpConn is a forwarded connection that owns the client which carries it.
-type jumpConn struct {
-	net.Conn
-	bastion *ssh.Client
+// throttle waits for a place among the unfinished logins to one sshd. All
+// ProxyCommands count as one, since they mostly log in to the same bastion.
+func (d *Dialer) throttle(ctx context.Context, s *settings) (release func(), err error) {
+	sshd := s.path()
+	if s.proxyCommand != "" {
+		sshd = ""
+	}
+	d.mu.Lock()
+	if d.startups[sshd] == nil {
+		d.startups[sshd] = make(semaphore, maxStartups)
+	}
+	places := d.startups[sshd]
+	d.mu.Unlock()
+	if err := places.acquire(ctx); err != nil {
+		return nil, err
+	}
+	lease := time.AfterFunc(startupLease, places.release)
+	return func() {
+		if lease.Stop() {
+			places.release()
+		}
+	}, nil
 }
-
-// Close closes the carrier, which needs no answer from a peer that may be dead.
-func (c *jumpConn) Close() error { return c.bastion.Close() }
 
 // proxyConn is the standard input and output of a ProxyCommand.
 type proxyConn struct {
@@ -184,6 +160,9 @@ func proxyError(said string) error {
 		if strings.Contains(said, sign) {
 			return permanent("%s", message)
 		}
+	}
+	if strings.Contains(said, "_exchange_identification") {
+		return &failure{message, errDropped}
 	}
 	return errors.New(message)
 }

@@ -28,11 +28,13 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	status         int
+	interrupt      func()
 
 	inventory  string
 	limit      string
 	output     string
 	sshConfig  string
+	login      login
 	kubeconfig string
 	context    string
 	noKube     bool
@@ -49,6 +51,8 @@ type app struct {
 // Run runs one command line and returns the exit status.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, journal: defaultJournal()}
+	ctx, a.interrupt = context.WithCancel(ctx)
+	defer a.interrupt()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // for nil, cobra would read os.Args
 	root.SetOut(stdout)
@@ -93,6 +97,7 @@ Without a command it opens the console. Without hosts it takes them from the API
 	flags.StringVarP(&a.limit, "limit", "l", "", "use only the hosts and groups in this Ansible `pattern`, such as 'masters:!cp3'")
 	flags.StringVarP(&a.output, "output", "o", "", "print in this `format`: text, json, markdown or html")
 	flags.StringVarP(&a.sshConfig, "ssh-config", "F", "", "an ssh config `file`, as for ssh -F")
+	a.login.declare(flags)
 	flags.StringVar(&a.kubeconfig, "kubeconfig", "", "a kubeconfig `file` (default: as for kubectl)")
 	flags.StringVar(&a.context, "context", "", "the kubeconfig context's `name`")
 	flags.BoolVar(&a.noKube, "no-kube", false, "do not use the Kubernetes API at all")

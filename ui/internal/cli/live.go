@@ -68,6 +68,9 @@ func (a *app) connect(hosts []inventory.Host, ssh sshx.Options) (cluster probes.
 	if len(hosts) == 0 && cluster.API == nil {
 		return cluster, nil, errors.New("no nodes: give -i INVENTORY or host names (" + cluster.NoAPI + "), or try kbtui demo")
 	}
+	if ssh.Ask == nil {
+		ssh.Ask = a.askOnTerminal()
+	}
 	dialer, err := sshx.NewDialer(ssh)
 	if err != nil {
 		return cluster, nil, err
@@ -75,16 +78,16 @@ func (a *app) connect(hosts []inventory.Host, ssh sshx.Options) (cluster probes.
 	targets := map[string]sshx.Target{}
 	for _, h := range hosts {
 		cluster.Hosts = append(cluster.Hosts, probes.Host{Name: h.Name, Address: h.Address, Role: string(h.Role)})
-		targets[h.Name] = sshx.Target{Name: h.Name, Address: h.Address, Port: h.Port, User: h.User, IdentityFile: h.IdentityFile}
+		targets[h.Name] = a.login.target(h)
 	}
 	cluster.Dial = func(ctx context.Context, host probes.Host) (probes.Conn, error) {
 		if target, listed := targets[host.Name]; listed {
 			return asConn(dialer.Dial(ctx, target))
 		}
-		return dialMember(ctx, dialer, host)
+		return a.dialMember(ctx, dialer, host)
 	}
 	return cluster, func() {
-		_ = dialer.Close() // it holds only the agent's socket
+		_ = dialer.Close() // it cannot fail
 		if cluster.API != nil {
 			cluster.API.Close()
 		}
@@ -92,12 +95,12 @@ func (a *app) connect(hosts []inventory.Host, ssh sshx.Options) (cluster probes.
 }
 
 // dialMember reaches a node that the API named. The ssh config may know it by its name, or by its address.
-func dialMember(ctx context.Context, dialer *sshx.Dialer, host probes.Host) (probes.Conn, error) {
-	conn, err := dialer.Dial(ctx, sshx.Target{Name: host.Name, Address: host.Name})
+func (a *app) dialMember(ctx context.Context, dialer *sshx.Dialer, host probes.Host) (probes.Conn, error) {
+	conn, err := dialer.Dial(ctx, a.login.target(inventory.Host{Name: host.Name, Address: host.Name}))
 	if err == nil || host.Address == "" {
 		return asConn(conn, err)
 	}
-	conn, byAddress := dialer.Dial(ctx, sshx.Target{Name: host.Name, Address: host.Address})
+	conn, byAddress := dialer.Dial(ctx, a.login.target(inventory.Host{Name: host.Name, Address: host.Address}))
 	if byAddress != nil && errors.Is(err, fs.ErrPermission) {
 		return nil, err
 	}

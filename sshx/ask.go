@@ -1,0 +1,154 @@
+package sshx
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// maxAsks is how often one login asks for one secret, as in ssh and sudo.
+	maxAsks = 3
+	// sameRound is how long after a refusal a new dial still shares it. Only a
+	// later one is the user's own wish to try again.
+	sameRound = 2 * time.Second
+)
+
+var errUnanswered = errors.New("no answer was given")
+
+// asker puts questions to the user one at a time, and keeps the secrets that worked.
+type asker struct {
+	prompt func(ctx context.Context, question string, secret bool) (string, error)
+	turn   semaphore
+
+	mu      sync.Mutex // covers secrets and what is in them
+	secrets map[string]*secret
+}
+
+// secret is one thing to know, such as a user's password on every node.
+type secret struct {
+	// turn is held from asking until the answer has been judged, so that a
+	// mistyped password counts against the account once and not on every node.
+	turn    semaphore
+	proven  []string
+	refused map[refusal]bool
+	givenUp time.Time
+}
+
+type refusal struct{ host, answer string }
+
+// ask returns errUnanswered for an empty answer too.
+func (a *asker) ask(ctx context.Context, question string, secret bool) (string, error) {
+	if err := a.turn.acquire(ctx); err != nil {
+		return "", err
+	}
+	defer a.turn.release()
+	answer, err := a.prompt(ctx, question, secret)
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case err != nil || answer == "":
+		return "", errUnanswered
+	}
+	return answer, nil
+}
+
+// guess is one host's search for a secret: first among the answers that worked
+// elsewhere, then by asking. It must be ended.
+type guess struct {
+	asker    *asker
+	secret   *secret
+	host     string
+	question string
+	// began is when the dial did. The zero time makes a refusal to answer last for good.
+	began time.Time
+
+	answer  string // the one that awaits its verdict
+	asked   int
+	hasTurn bool
+}
+
+func (a *asker) guess(name, host, question string, began time.Time) *guess {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.secrets[name] == nil {
+		a.secrets[name] = &secret{turn: make(semaphore, 1), refused: map[refusal]bool{}}
+	}
+	return &guess{asker: a, secret: a.secrets[name], host: host, question: question, began: began}
+}
+
+// next returns an answer to try, and takes the one before as refused.
+func (g *guess) next(ctx context.Context) (string, error) {
+	g.locked(func(s *secret) {
+		if g.answer != "" {
+			s.refused[refusal{g.host, g.answer}] = true
+		}
+	})
+	if g.answer = g.untried(); g.answer != "" {
+		return g.answer, nil
+	}
+	if !g.hasTurn {
+		if err := g.secret.turn.acquire(ctx); err != nil {
+			return "", err
+		}
+		g.hasTurn = true
+		if answer := g.untried(); answer != "" { // another host proved it meanwhile
+			g.end()
+			g.answer = answer
+			return answer, nil
+		}
+	}
+	var givenUp time.Time
+	g.locked(func(s *secret) { givenUp = s.givenUp })
+	if !givenUp.IsZero() && g.began.Before(givenUp.Add(sameRound)) {
+		return "", errUnanswered
+	}
+	err := errUnanswered
+	if g.asked++; g.asked == 1 {
+		g.answer, err = g.asker.ask(ctx, g.question, true)
+	} else if g.asked <= maxAsks {
+		g.answer, err = g.asker.ask(ctx, "That was not accepted.\n"+g.question, true)
+	}
+	if errors.Is(err, errUnanswered) {
+		g.locked(func(s *secret) { s.givenUp = time.Now() })
+	}
+	return g.answer, err
+}
+
+// untried returns the newest answer that has worked, unless this host has refused it.
+func (g *guess) untried() (answer string) {
+	g.locked(func(s *secret) {
+		for _, proven := range s.proven {
+			if !s.refused[refusal{g.host, proven}] {
+				answer = proven
+			}
+		}
+	})
+	return answer
+}
+
+// prove records that the last answer worked, and ends the guess.
+func (g *guess) prove() {
+	g.locked(func(s *secret) {
+		delete(s.refused, refusal{g.host, g.answer})
+		if g.answer != "" && !slices.Contains(s.proven, g.answer) {
+			s.proven = append(s.proven, g.answer)
+		}
+	})
+	g.end()
+}
+
+func (g *guess) end() {
+	if g.hasTurn {
+		g.secret.turn.release()
+	}
+	g.hasTurn, g.answer = false, ""
+}
+
+func (g *guess) locked(use func(*secret)) {
+	g.asker.mu.Lock()
+	defer g.asker.mu.Unlock()
+	use(g.secret)
+}
