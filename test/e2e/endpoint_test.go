@@ -33,6 +33,10 @@ func TestFaultsBehindABalancer(t *testing.T) {
 		rule  string
 		check func(*lab, finding)
 	}{
+		// First, as no check can refute an earlier fault's x509 lines while the endpoint is out of reach.
+		{"a worker's firewall rejects the port", []string{"firewall", "node2", "REJECT"}, "api-endpoint-unreachable", func(lab *lab, f finding) {
+			lab.shows(f, "Internal", node1Endpoint+": connection refused")
+		}},
 		{"TLS ends at the balancer", []string{"tls-balancer"}, "lb-terminates-tls", func(lab *lab, f finding) {
 			lab.shows(f, "Address", balancerEndpoint, node1Endpoint)
 			lab.shows(f, "Issuer", "Example Corp CA", "CN=kubernetes")
@@ -40,9 +44,6 @@ func TestFaultsBehindABalancer(t *testing.T) {
 		}},
 		{"the pool has the wrong port", []string{"pool-port"}, "lb-port-mismatch", func(lab *lab, f finding) {
 			lab.shows(f, "API server", node1Endpoint+": answers")
-		}},
-		{"a worker's firewall rejects the port", []string{"firewall", "node2", "REJECT"}, "api-endpoint-unreachable", func(lab *lab, f finding) {
-			lab.shows(f, "Internal", node1Endpoint+": connection refused")
 		}},
 		{"stale CA in a worker's kubelet.conf", []string{"stale-kubelet-ca", "node2"}, "kubelet-credentials-stale", (*lab).showsTwoCertificates},
 		{"stale CA in a control plane's kubelet.conf", []string{"stale-kubelet-ca", "node1"}, "kubelet-credentials-stale", (*lab).showsTwoCertificates},

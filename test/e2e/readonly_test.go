@@ -9,6 +9,7 @@ import (
 )
 
 func testScanChangesNothing(t *testing.T, lab *lab) {
+	lab.awaitNoSessions()
 	var before []string
 	lab.eventually("the cluster to come to rest", func() bool {
 		earlier := before
@@ -37,7 +38,7 @@ find / /run /dev/shm /var/lib/kubelet -xdev \( -path /var/log -o -path /var/lib/
 	-o -path /var/lib/kubelet/pods -o -path /run/containerd -o -path /run/systemd -o -path /run/user -o -path /run/utmp -o -path /run/sshd \
 	-o -path /run/sudo -o -path /run/mount -o -path '/run/motd.dynamic*' \) -prune \
 	-o -type d -printf '%p %m %u\n' -o -printf '%p %m %u %s %C@\n'
-systemctl list-units --type=service --state=active --plain --no-legend
+systemctl list-units --type=service --state=active --plain --no-legend | cut -d' ' -f1
 pgrep -lx 'kubelet|containerd|etcd|kube-.*|sshd'
 ip -o addr | cut -d'\' -f1; ip route; iptables -S; findmnt -rn -o TARGET`
 
@@ -63,7 +64,8 @@ func (l *lab) awaitNoSessions() {
 	l.t.Helper()
 	for _, node := range l.nodes {
 		l.eventually("kbtui's processes on "+node+" to end", func() bool {
-			return l.sh(node, `grep -ls :/user.slice /proc/[0-9]*/cgroup || true; pgrep sshd-session || true`) == ""
+			return l.sh(node, `grep -ls :/user.slice /proc/[0-9]*/cgroup || true; pgrep sshd-session || true
+				systemctl list-units --plain --no-legend 'user*@*'`) == ""
 		})
 	}
 }
