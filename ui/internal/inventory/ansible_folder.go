@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -35,8 +36,8 @@ func readFolder(dir string) (*Inventory, error) {
 		if err == nil {
 			err = inv.read(c)
 		}
-		if isRefusal(err) {
-			inv.warnings = append(inv.warnings, warning{document.Place{File: dir}, "skipped " + err.Error()})
+		if reason, refused := errors.AsType[refusal](err); refused {
+			inv.warnings = append(inv.warnings, warning{document.Place{File: path}, "skipped: " + string(reason)})
 		} else if err != nil {
 			return nil, err
 		}

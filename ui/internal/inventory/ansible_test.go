@@ -161,7 +161,7 @@ func TestFilesBesideAnInventory(t *testing.T) {
 	})
 	for path, wanted := range map[string][]string{
 		"hosts.ini": {`b.yml:1: b: ansible_user is left to the ssh config: "vault_user" is not defined, unless in `, "vault.yml, which is encrypted"},
-		".":         {"aws_ec2.yml:1: this configures an inventory plugin", "config.yml:1: no hosts here", "dynamic.py:1: this is a script"},
+		".":         {"aws_ec2.yml: skipped: this configures an inventory plugin", "config.yml: skipped: no hosts here", "dynamic.py: skipped: this is a script"},
 	} {
 		hosts, warnings, err := selected(filepath.Join(dir, path), "", "")
 		for _, want := range wanted {

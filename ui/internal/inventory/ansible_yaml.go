@@ -7,12 +7,13 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/inventory/document"
 )
 
+const errNotAnsible refusal = "no hosts here: these are not Ansible groups with `hosts` or `children`"
+
 // read adds one file to the inventory.
 func (inv *ansible) read(c content) error {
 	for _, root := range c.documents {
 		if !isAnsible(root) {
-			return root.Errorf("%w", refusal("no hosts here: expected Ansible groups with `hosts` or `children`, "+
-				"or, as the only file, the configuration of k0sctl, KubeOne or RKE, or `terraform output -json`"))
+			return root.Errorf("%w", errNotAnsible)
 		}
 		if err := inv.readDocument(root); err != nil {
 			return err

@@ -93,6 +93,7 @@ func TestHosts(t *testing.T) {
 		{"comments after values", "a\n[all:vars] # c\nansible_user='u' # it's 'u'\nansible_port=22 ; c", "a=u@a:22"},
 		{"templates", "a ip=h ansible_host={{ip}}\n[all:vars]\nansible_user={{ lookup('env', 'NODE_USER') }}", "a=ops@h:0"},
 		{"overridden template", "a ansible_user=u\n[all:vars]\nansible_user={{ vault }}", "a=u@a:0"},
+		{"user in the address", "a ansible_host=u@h\nb ansible_host=u@h ansible_user=v", "a=u@h:0 b=v@h:0"},
 		{"escapes", `a x="q\" #" ansible_user="CORP\ops"`, `a=CORP\ops@a:0`},
 	} {
 		if got, err := load(c.text); err != nil || summary(got) != c.want {

@@ -119,7 +119,9 @@ func read(src source, model *ansible) (*Inventory, error) {
 	if c.lines != nil && !slices.ContainsFunc(c.lines, isINI) && !model.hasVarsFolders() {
 		return readList(c.lines)
 	}
-	if err := model.read(c); err != nil {
+	if err := model.read(c); errors.Is(err, errNotAnsible) {
+		return nil, fmt.Errorf("%w, nor a file of k0sctl, KubeOne, RKE or `terraform output -json`", err)
+	} else if err != nil {
 		return nil, err
 	}
 	return model.resolve()
@@ -143,9 +145,4 @@ func readerOf(root document.Node) func(document.Node) (*Inventory, error) {
 		return readTerraform
 	}
 	return nil
-}
-
-func isRefusal(err error) bool {
-	_, ok := errors.AsType[refusal](err)
-	return ok
 }

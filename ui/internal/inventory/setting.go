@@ -35,6 +35,10 @@ type login struct{ address, port, user, key setting }
 // setLogin fails only where the wrong machine might be reached. For other
 // values that cannot be worked out it warns, and the ssh config applies.
 func (e *entry) setLogin(l login) {
+	if at := strings.LastIndexByte(l.address.text, '@'); at > 0 { // ssh takes user@host, so people write it
+		l.user = l.user.or(setting{name: "the user", at: l.address.at, text: l.address.text[:at]})
+		l.address.text = l.address.text[at+1:]
+	}
 	if l.address.given() {
 		address, err := parseHost(l.address.text)
 		if l.address.err != nil {
