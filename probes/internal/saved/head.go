@@ -3,6 +3,7 @@ package saved
 import (
 	"bytes"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
@@ -14,7 +15,8 @@ const headLen = 64 << 10
 // head is what the start of a file tells about all of it.
 type head struct {
 	date time.Time // of the first line that gives a year
-	wrap wrapping
+	// split cuts the file into the lines that were written, however they were broken since.
+	split func(r io.Reader, each func(raw []byte) error) error
 }
 
 func readHead(start []byte) (h head) {
@@ -27,7 +29,11 @@ func readHead(start []byte) (h head) {
 			}
 		}
 	}
-	h.wrap = findWrapping(lines)
+	if wrap := findWrapping(lines); wrap.width > 0 {
+		h.split = wrap.split
+	} else {
+		h.split = findBreaks(lines).split
+	}
 	return h
 }
 

@@ -114,12 +114,12 @@ func (f *file) parse(ctx context.Context, p *logs.Parser, yield func(logs.Line) 
 		return err
 	}
 	defer r.Close()
-	err = f.head.wrap.split(contextReader(ctx, r), func(raw []byte) error {
+	err = f.head.split(contextReader(ctx, r), unfolding(func(raw []byte) error {
 		if line, ok := p.Parse(raw); ok && !yield(line) {
 			return errStopped
 		}
 		return nil
-	})
+	}))
 	if errors.Is(err, errStopped) {
 		return err
 	}

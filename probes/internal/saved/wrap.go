@@ -49,7 +49,7 @@ func findWrapping(rows [][]byte) wrapping {
 		joined := i+1 < len(rows) && continues(row, rows[i+1]) && !startsSentence(row, rows[i+1])
 		if joined {
 			joins++
-			headed = headed || inside || logs.HasHeader(row)
+			headed = headed || inside || logs.HasHeader(row) && !warning.Match(row)
 			if !fills(rows[i+1], w.width) {
 				ends++
 			}
@@ -100,9 +100,6 @@ func continues(line, next []byte) bool {
 
 // split is logs.Split, with wrapped lines joined again.
 func (w wrapping) split(r io.Reader, each func(raw []byte) error) error {
-	if w.width == 0 {
-		return logs.Split(r, each)
-	}
 	var open []byte // a line whose last row filled the width
 	err := logs.Split(r, func(row []byte) error {
 		if len(open) > 0 && (len(open) > logs.MaxLine || !continues(open, row)) {

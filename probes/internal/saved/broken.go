@@ -1,0 +1,120 @@
+package saved
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"regexp"
+	"unicode/utf8"
+
+	"github.com/kbtui/kbtui/probes/internal/logs"
+)
+
+// minBroken is the shortest row that is taken to have been broken off for its length.
+const minBroken = 40
+
+var (
+	// ownLine is how a line without a header starts when it is nobody's remainder.
+	ownLine = regexp.MustCompile(`^(\s\s|\t|\s?(\[[A-Za-z][\w -]*\]|[$#+*-]+ |\[?[\w.-]+@[\w.-]+[: ]|` +
+		`(?i:error|fatal|failed|warning|panic|ok|changed): |error execution |goroutine |` + "```" + `))`)
+	// dangling is an end that no whole message has.
+	dangling = regexp.MustCompile(`(\S[:,]| (an?|the|to|of|is|not|by|for|in|on|with|from|and|or|has|cannot|dial|tcp))\s?$`)
+	// warning is a line that a tool's fatal error, in lower case and with no header, often follows.
+	warning = regexp.MustCompile(`^\s*(W\d{4} |\[WARNING )`)
+)
+
+// breaks is how lines were broken between words, by an editor, a mail program
+// or by hand. The zero value is not at all.
+type breaks struct {
+	found  bool
+	margin int // that rows were filled up to, or 0 if they show none
+}
+
+// findBreaks looks for messages that go on in the next row.
+func findBreaks(rows [][]byte) breaks {
+	var b breaks
+	for _, row := range rows {
+		b.margin = max(b.margin, utf8.RuneCount(row))
+	}
+	var full, joins int
+	for i := 1; i < len(rows); i++ {
+		row, next := rows[i-1], rows[i]
+		b.found = b.found || breaks{}.resumes(row, row, next)
+		if b.overflows(row, next) {
+			full++
+			if mayResume(row, row, next) {
+				joins++
+			}
+		}
+	}
+	// Every file has a longest line, so one row at the margin proves nothing.
+	if b.margin < minWidth || joins < 2 || joins*2 <= full {
+		b.margin = 0
+	}
+	b.found = b.found || b.margin > 0
+	return b
+}
+
+// resumes reports whether next goes on with line, whose last row is given too.
+func (b breaks) resumes(line, row, next []byte) bool {
+	if !mayResume(line, row, next) {
+		return false
+	}
+	escaped := bytes.Count(line, []byte(`\"`))
+	if plain := bytes.Count(line, []byte(`"`)) - escaped; plain%2 == 1 || escaped%2 == 1 {
+		return true
+	}
+	if warning.Match(line) || bytes.HasSuffix(row, []byte(".")) {
+		return false
+	}
+	return b.overflows(row, next) || dangling.Match(row)
+}
+
+// overflows reports whether the first word of next had no room in row.
+func (b breaks) overflows(row, next []byte) bool {
+	word, _, _ := bytes.Cut(remainder(next), []byte(" "))
+	prose := bytes.Contains(bytes.TrimSpace(row), []byte(" ")) // unlike the frame of a stack trace
+	return b.margin > 0 && prose && len(word) > 0 && utf8.RuneCount(row)+1+utf8.RuneCount(word) > b.margin
+}
+
+// mayResume rules out rows that a pager cut, the rows of tables, and the starts of new lines.
+func mayResume(line, row, next []byte) bool {
+	rest := remainder(next)
+	return len(row) >= minBroken && len(row) <= maxWidth && len(line) <= logs.MaxLine && len(rest) > 0 &&
+		!bytes.HasSuffix(row, []byte(">")) && !bytes.HasSuffix(row, []byte("...")) &&
+		!bytes.Contains(rest, []byte("   ")) && !ownLine.Match(unquoted(next)) && continues(line, next)
+}
+
+// unquoted is row without the mark of a quotation in Markdown or mail.
+func unquoted(row []byte) []byte { return bytes.TrimPrefix(row, []byte("> ")) }
+
+func remainder(row []byte) []byte { return bytes.TrimSpace(unquoted(row)) }
+
+// split is logs.Split, with broken lines joined again.
+func (b breaks) split(r io.Reader, each func(raw []byte) error) error {
+	if !b.found {
+		return logs.Split(r, each)
+	}
+	var line []byte
+	last := 0 // where the last row of line starts
+	err := logs.Split(r, func(row []byte) error {
+		if b.resumes(line, line[last:], row) {
+			line = append(bytes.TrimRight(line, " "), ' ')
+			last = len(line)
+			line = append(line, remainder(row)...)
+			return nil
+		}
+		if len(line) > 0 {
+			if err := each(line); err != nil {
+				line = nil
+				return err
+			}
+		}
+		line, last = append(line[:0], row...), 0
+		return nil
+	})
+	if len(line) > 0 {
+		return cmp.Or(each(line), err)
+	}
+	return err
+}
