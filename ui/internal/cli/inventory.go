@@ -12,9 +12,14 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/inventory"
 )
 
-// hosts returns those of the inventory, then those on the command line that it
-// lacks, as far as --limit allows. It prints the inventory's warnings.
+// hosts returns those to connect to.
 func (a *app) hosts(args []string) ([]inventory.Host, error) {
+	return a.readHosts(args, (*inventory.Inventory).Select)
+}
+
+// readHosts picks from those of the inventory, then those on the command line
+// that it lacks, as far as --limit allows. It prints the inventory's warnings.
+func (a *app) readHosts(args []string, pick func(*inventory.Inventory, string) ([]inventory.Host, []string, error)) ([]inventory.Host, error) {
 	inv := &inventory.Inventory{}
 	if a.inventory != "" {
 		var err error
@@ -29,7 +34,7 @@ func (a *app) hosts(args []string) ([]inventory.Host, error) {
 		return nil, err
 	}
 	inv.Add(named)
-	hosts, warnings, err := inv.Select(a.limit)
+	hosts, warnings, err := pick(inv, a.limit)
 	for _, warning := range warnings {
 		fmt.Fprintln(a.stderr, "kbtui: warning:", warning)
 	}
@@ -50,7 +55,7 @@ func (a *app) inventoryCommand() *cobra.Command {
 		Use:   "inventory -i INVENTORY",
 		Short: "Print the hosts as they are read; connects to nothing",
 		RunE: func(_ *cobra.Command, args []string) error {
-			hosts, err := a.hosts(args)
+			hosts, err := a.readHosts(args, (*inventory.Inventory).List)
 			if err != nil {
 				return err
 			}

@@ -8,7 +8,7 @@ import (
 func TestInventoryWarningsAndLimit(t *testing.T) {
 	const text = "localhost ansible_connection=local\n[masters]\ncp[1:2]\n[nodes]\nw1\n"
 	got := run(t, text, "inventory", "-i", "-", "--limit", "!cp2:!nodes")
-	if got.status != exitOK || strings.Count(got.stdout, "\n") != 2 || !strings.Contains(got.stdout, "cp1") ||
+	if got.status != exitOK || strings.Count(got.stdout, "\n") != 3 || !strings.Contains(got.stdout, "cp1") || !strings.Contains(got.stdout, "localhost") ||
 		!strings.HasPrefix(got.stderr, "kbtui: warning: stdin:1: localhost: skipped") {
 		t.Errorf("got %+v", got)
 	}

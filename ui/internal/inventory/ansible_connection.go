@@ -48,7 +48,6 @@ func (inv *ansible) connect(e *entry, m *member) {
 	}
 	if connection := get("ansible_connection"); !overSSH.MatchString(connection.text) {
 		e.skip(connection.at, fmt.Sprintf("its ansible_connection is %.40q and not SSH", connection.text))
-		return
 	}
 	// Ansible's ssh plugin prefers the ansible_ssh_ form, wherever either is defined.
 	e.setLogin(login{

@@ -74,9 +74,18 @@ func (inv *Inventory) Add(hosts []Host) {
 	}
 }
 
-// Select returns the hosts that match limit, an Ansible host pattern, or all
+// Select returns the SSH hosts that match limit, an Ansible host pattern, or all
 // for "". The warnings are about those hosts, and hold even beside an error.
 func (inv *Inventory) Select(limit string) (hosts []Host, warnings []string, err error) {
+	return inv.pick(limit, false)
+}
+
+// List is Select with the hosts that are not reached over SSH, as Ansible lists them.
+func (inv *Inventory) List(limit string) (hosts []Host, warnings []string, err error) {
+	return inv.pick(limit, true)
+}
+
+func (inv *Inventory) pick(limit string, withSkipped bool) (hosts []Host, warnings []string, err error) {
 	for _, w := range inv.warnings {
 		warnings = append(warnings, fmt.Sprintf("%s: %s", w.at, w.text))
 	}
@@ -93,8 +102,8 @@ func (inv *Inventory) Select(limit string) (hosts []Host, warnings []string, err
 	warnings = append(warnings, summarise(entries)...)
 	for _, e := range entries {
 		switch {
-		case e.skipped:
-		case e.err != nil:
+		case e.skipped && !withSkipped:
+		case e.err != nil && !e.skipped:
 			return nil, warnings, e.err
 		default:
 			hosts = append(hosts, e.Host)
