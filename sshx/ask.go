@@ -31,13 +31,14 @@ type asker struct {
 type secret struct {
 	// turn is held from asking until the answer has been judged, so that a
 	// mistyped password counts against the account once and not on every node.
-	turn    semaphore
-	proven  []string
-	refused map[refusal]bool
-	givenUp time.Time
+	turn   semaphore
+	proven []string
+	// verdicts says whether a host took an answer.
+	verdicts map[trial]bool
+	givenUp  time.Time
 }
 
-type refusal struct{ host, answer string }
+type trial struct{ host, answer string }
 
 // ask returns errUnanswered for an empty answer too.
 func (a *asker) ask(ctx context.Context, question string, secret bool) (string, error) {
@@ -74,7 +75,7 @@ func (a *asker) guess(name, host, question string, began time.Time) *guess {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.secrets[name] == nil {
-		a.secrets[name] = &secret{turn: make(semaphore, 1), refused: map[refusal]bool{}}
+		a.secrets[name] = &secret{turn: make(semaphore, 1), verdicts: map[trial]bool{}}
 	}
 	return &guess{asker: a, secret: a.secrets[name], host: host, question: question, began: began}
 }
@@ -83,7 +84,7 @@ func (a *asker) guess(name, host, question string, began time.Time) *guess {
 func (g *guess) next(ctx context.Context) (string, error) {
 	g.locked(func(s *secret) {
 		if g.answer != "" {
-			s.refused[refusal{g.host, g.answer}] = true
+			s.verdicts[trial{g.host, g.answer}] = false
 		}
 	})
 	if g.answer = g.untried(); g.answer != "" {
@@ -117,12 +118,16 @@ func (g *guess) next(ctx context.Context) (string, error) {
 	return g.answer, err
 }
 
-// untried returns the newest answer that has worked, unless this host has refused it.
+// untried returns the answer that this host took before, or else the newest that it has not refused.
 func (g *guess) untried() (answer string) {
 	g.locked(func(s *secret) {
 		for _, proven := range s.proven {
-			if !s.refused[refusal{g.host, proven}] {
+			took, tried := s.verdicts[trial{g.host, proven}]
+			if took || !tried {
 				answer = proven
+			}
+			if took {
+				return
 			}
 		}
 	})
@@ -131,12 +136,13 @@ func (g *guess) untried() (answer string) {
 
 // prove records that the last answer worked, and ends the guess.
 func (g *guess) prove() {
-	g.locked(func(s *secret) {
-		delete(s.refused, refusal{g.host, g.answer})
-		if g.answer != "" && !slices.Contains(s.proven, g.answer) {
-			s.proven = append(s.proven, g.answer)
-		}
-	})
+	if g.answer != "" {
+		g.locked(func(s *secret) {
+			if s.verdicts[trial{g.host, g.answer}] = true; !slices.Contains(s.proven, g.answer) {
+				s.proven = append(s.proven, g.answer)
+			}
+		})
+	}
 	g.end()
 }
 

@@ -95,7 +95,7 @@ func (d *Dialer) newLogin(ctx context.Context, s *settings) *login {
 	if s.isJump {
 		name += "@" + s.address()
 	}
-	l.password = d.asker.guess(name, s.address(), fmt.Sprintf("Password for %s@%s:", s.user, s.alias), s.began)
+	l.password = d.asker.guess(name, s.path(), fmt.Sprintf("Password for %s@%s:", s.user, s.alias), s.began)
 	if s.mayAsk {
 		l.keys.unlock = l.unlock
 	}

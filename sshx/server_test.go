@@ -292,7 +292,10 @@ func (s *server) forward(open ssh.NewChannel) {
 	}
 	s.forwards.Add(1)
 	s.tasks.Go(func() { ssh.DiscardRequests(requests) })
-	s.tasks.Go(func() { _, _ = io.Copy(channel, conn) })
+	s.tasks.Go(func() {
+		_, _ = io.Copy(channel, conn)
+		_ = channel.Close()
+	})
 	_, _ = io.Copy(conn, channel)
 }
 

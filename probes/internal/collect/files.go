@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
@@ -19,6 +17,8 @@ const (
 	fileHistory = 1 << 20
 	// fileChunk bounds one read, so that a flooding file starves no other.
 	fileChunk = 2 << 20
+	// unwatched is a pause between polls that only a lost connection explains.
+	unwatched = 5 * time.Second
 )
 
 // Files reads one node's log files by polling their sizes. Polling finds files
@@ -26,40 +26,23 @@ const (
 type Files struct {
 	sources Sources
 	since   time.Duration
-	places  map[fileID]*place
+	logs    map[string]*fileLog
+	// spares are files that hold no generation: copies of one, and rotations that cannot be read.
+	spares map[fileID]spare
+	// polled is zero until the files that were there at the start are known.
+	polled time.Time
 }
 
-// fileID follows a file through a rotation, which renames 0.log to 0.log.DATE.
-type fileID struct {
-	inode string
-	stem  string
-}
-
-// listing is a file as stat saw it.
-type listing struct {
-	inode, path    string
-	size, modified int64
-}
-
-func (l listing) id() fileID {
-	stem, _, _ := strings.Cut(l.path, ".log.")
-	return fileID{inode: l.inode, stem: strings.TrimSuffix(stem, ".log")}
-}
-
-// place is how far a file has been read.
-type place struct {
-	source string
-	parser *logs.Parser
-	offset int64
-	// midLine is true while offset is inside a line whose start was skipped.
-	midLine bool
-	// size is the file's size at the poll before.
-	size int64
+type spare struct {
+	stamp
+	head []byte
+	// copyOf keeps a copy from being read as new once its original is forgotten.
+	copyOf *generation
 }
 
 // NewFiles returns a reader that skips lines older than since, if that is not 0.
 func NewFiles(sources Sources, since time.Duration) *Files {
-	return &Files{sources: sources, since: since}
+	return &Files{sources: sources, since: since, logs: map[string]*fileLog{}}
 }
 
 // Poll reads what has been written since the last call. It returns an error only for a lost connection.
@@ -68,113 +51,223 @@ func (f *Files) Poll(ctx context.Context, node *remote.Runner, sink Sink) error 
 	if err != nil {
 		return err
 	}
-	grown := f.track(files)
-	if len(grown) == 0 {
-		return nil
+	if err := f.recognise(ctx, node, f.track(files), sink); err != nil {
+		return err
 	}
-	scripts := make([]string, len(grown))
-	for i, file := range grown {
-		offset := f.places[file.id()].offset
-		// The inode is checked in case the file was rotated since the listing.
-		scripts[i] = fmt.Sprintf(`f=%s; [ -r "$f" ] || { echo "permission denied"; exit 1; }
-[ "$(stat -L -c %%i "$f" 2>/dev/null)" = %s ] || exit 0
-tail -c +%d "$f" 2>/dev/null | head -c %d`,
-			remote.Quote(file.path), remote.Quote(file.inode), offset+1, min(file.size-offset, fileChunk))
-	}
-	results, err := node.RunAll(ctx, "", scripts)
-	for i, result := range results {
-		at := f.places[grown[i].id()]
-		sink.Problem(at.source, result.Err())
-		if result.Status == 0 {
-			f.take(at, grown[i], result.Output, sink)
+	f.polled = time.Now()
+	f.markLosses(sink)
+
+	due := f.due(files)
+	if len(due) > 0 {
+		scripts := make([]string, len(due))
+		for i, g := range due {
+			scripts[i] = g.file.script(g.span())
 		}
+		var results []remote.Result
+		results, err = node.RunAll(ctx, "", scripts)
+		// A log's later generations wait until those before them are read.
+		behind := map[string]bool{}
+		for i, result := range results {
+			if g := due[i]; !behind[g.file.log] {
+				f.take(g, result, sink)
+				behind[g.file.log] = g.read != g.file.stamp && result.Status != 1
+			}
+		}
+	}
+	if err == nil {
+		f.flush(sink)
 	}
 	return err
 }
 
-// list returns the log files, the least recently written first, so that a container's runs come in order.
-func (f *Files) list(ctx context.Context, node *remote.Runner) ([]listing, error) {
-	script := "stat -L -c '%i %s %Y %F:%n'"
-	for _, source := range f.sources.Files {
-		script += " " + source.Path
+// track finds each generation in the listing, and returns the files that hold none.
+func (f *Files) track(files []listing) (unknown []listing) {
+	free, present := make(map[fileID]listing, len(files)), map[string]bool{}
+	for _, file := range files {
+		free[file.fileID], present[file.log] = file, true
 	}
-	result, err := node.Run(ctx, script+" 2>/dev/null") // a pattern that matches nothing is no fault
-	if err != nil {
-		return nil, err
+	for path, log := range f.logs {
+		for _, g := range log.generations {
+			file, listed := free[g.file.fileID]
+			switch {
+			case g.missed > 0:
+				g.missed++
+			case !listed:
+				// A log that goes as a whole under our eyes, as a pod's does, was read to its end.
+				drained := g.read == g.file.stamp && !present[path] && time.Since(f.polled) < unwatched
+				g.lose()
+				g.suspect = g.suspect && !drained
+			case !g.fits(file):
+				g.disown()
+			default:
+				if g.still++; file.stamp != g.file.stamp {
+					g.still = 0
+				}
+				g.file = file
+				delete(free, file.fileID)
+			}
+		}
+		if log.generations = slices.DeleteFunc(log.generations, func(g *generation) bool { return g.missed > forgetPolls }); len(log.generations) == 0 {
+			delete(f.logs, path)
+		}
 	}
-	var files []listing
-	for line := range strings.Lines(string(result.Output)) {
-		head, path, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
-		fields := strings.Fields(head)
-		if len(fields) < 4 || fields[3] != "regular" || strings.HasSuffix(path, ".gz") || strings.HasSuffix(path, ".tmp") {
+	for _, file := range files {
+		if _, isFree := free[file.fileID]; isFree && file.size > 0 {
+			unknown = append(unknown, file)
+		}
+	}
+	return unknown
+}
+
+// recognise tells by its first bytes whether each file continues a generation, copies one or starts one.
+func (f *Files) recognise(ctx context.Context, node *remote.Runner, files []listing, sink Sink) error {
+	spares := map[fileID]spare{}
+	var unseen []listing
+	var scripts []string
+	for _, file := range files {
+		known, ok := f.spares[file.fileID]
+		if spares[file.fileID] = known; !ok || known.stamp != file.stamp {
+			unseen, scripts = append(unseen, file), append(scripts, file.script(0, fingerprint))
+		}
+	}
+	if len(unseen) > 0 {
+		results, err := node.RunAll(ctx, "", scripts)
+		if err != nil {
+			return err
+		}
+		for i, file := range unseen {
+			delete(spares, file.fileID)
+			switch result := results[i]; {
+			case result.Status == 0:
+				spares[file.fileID] = spare{stamp: file.stamp, head: result.Output}
+			case result.Status == statusMoved:
+			case file.rotated():
+				spares[file.fileID] = spare{stamp: file.stamp}
+			default:
+				sink.Problem(f.log(file).source, result.Err())
+			}
+		}
+	}
+	// Where a file is being copied or compressed, the original must be the one to hold the generation.
+	slices.SortStableFunc(files, func(a, b listing) int { return cmp.Or(cmp.Compare(a.unpack, b.unpack), cmp.Compare(a.age(), b.age())) })
+	for _, file := range files {
+		s := spares[file.fileID]
+		if len(s.head) == 0 {
 			continue
 		}
-		size, _ := strconv.ParseInt(fields[1], 10, 64)
-		modified, _ := strconv.ParseInt(fields[2], 10, 64)
-		files = append(files, listing{inode: fields[0], path: path, size: size, modified: modified})
-	}
-	slices.SortStableFunc(files, func(a, b listing) int { return cmp.Compare(a.modified, b.modified) })
-	return files, nil
-}
-
-// track notes new, truncated and vanished files, and returns those with something to read.
-func (f *Files) track(files []listing) (grown []listing) {
-	places := make(map[fileID]*place, len(files))
-	for _, file := range files {
-		if places[file.id()] != nil {
-			continue // two patterns matched it
-		}
-		at := f.places[file.id()]
-		if at == nil || file.size < at.offset {
-			at = f.open(file)
-		}
-		places[file.id()] = at
-		if file.size > at.offset {
-			grown = append(grown, file)
+		if s.copyOf = f.place(file, s, sink); s.copyOf != nil {
+			spares[file.fileID] = s
+		} else {
+			delete(spares, file.fileID)
 		}
 	}
-	f.places = places
-	return grown
+	f.spares = spares
+	return nil
 }
 
-func (f *Files) open(file listing) *place {
-	name, program, isPod := logs.PodSource(file.path)
-	if !isPod {
-		source, _ := f.sources.find(file.path)
-		name, program = logs.Clean(file.path), source.Program
-	}
-	at := &place{source: name, parser: logs.NewParser(program, time.Unix(file.modified, 0))}
-	if f.places == nil && file.size > fileHistory {
-		at.offset, at.midLine = file.size-fileHistory, true
-	}
-	// A file that is old at the first sight has no writer in the middle of a line.
-	if time.Since(time.Unix(file.modified, 0)) > 5*time.Second {
-		at.size = file.size
-	}
-	return at
-}
-
-// take hands over the whole lines of data. A last line with no newline is
-// left for the next poll, unless the file has stopped growing.
-func (f *Files) take(at *place, file listing, data []byte, sink Sink) {
-	whole := bytes.LastIndexByte(data, '\n') + 1
-	atRest := at.size == file.size && at.offset+int64(len(data)) == file.size
-	if atRest || whole == 0 && len(data) == fileChunk {
-		whole = len(data)
-	}
-	at.size = file.size
-	at.offset += int64(whole)
-	oldest := time.Now().Add(-f.since)
-	// Neither the reader nor the callback can fail.
-	_ = logs.Split(bytes.NewReader(data[:whole]), func(raw []byte) error {
-		if at.midLine {
-			at.midLine = false
+// place makes a file hold a generation, or else returns the one that it is a needless copy of.
+func (f *Files) place(file listing, s spare, sink Sink) (original *generation) {
+	log := f.log(file)
+	for _, g := range slices.Backward(log.generations) {
+		if g.strangers[file.fileID] || !alike(g.head, s.head) {
+			continue
+		}
+		if g.missed > 0 && g.fits(file) {
+			g.file, g.missed, g.read, g.still = file, 0, stamp{}, 0
 			return nil
 		}
+		if file.rotated() {
+			s.copyOf = g
+		}
+	}
+	if s.copyOf != nil && alike(s.copyOf.head, s.head) {
+		return s.copyOf
+	}
+	g := &generation{file: file, head: s.head, strangers: map[fileID]bool{}}
+	log.generations = append(log.generations, g)
+	if isOld(file) {
+		g.still = restPolls
+	}
+	switch _, wanted := f.sources.find(file.path); {
+	case !f.polled.IsZero():
+	case file.unpack != "" || !wanted: // a rotation from before the start is no part of the history
+		g.offset, g.read = file.size, file.stamp
+	case file.size > fileHistory:
+		g.offset, g.midLine = file.size-fileHistory-1, true
+		sink.Line(log.source, mark("only the last %d MiB of %s is read", fileHistory>>20, logs.Clean(file.path)))
+	}
+	return nil
+}
+
+func (f *Files) log(file listing) *fileLog {
+	if f.logs[file.log] == nil {
+		name, program, isPod := logs.PodSource(file.log)
+		if !isPod {
+			source, _ := f.sources.find(file.log)
+			name, program = logs.Clean(file.log), source.Program
+		}
+		f.logs[file.log] = &fileLog{source: name, parser: logs.NewParser(program, time.Unix(file.modified, 0))}
+	}
+	return f.logs[file.log]
+}
+
+func (f *Files) markLosses(sink Sink) {
+	for path, log := range f.logs {
+		for _, g := range log.generations {
+			if g.suspect && g.missed >= searchPolls {
+				g.suspect = false
+				sink.Line(log.source, mark("lines may be missing here: %s was truncated or removed, and no copy was found", logs.Clean(path)))
+			}
+		}
+	}
+}
+
+// due returns the generations to read, in the order of the listing. A log waits
+// while one of its generations is being looked for, so that its lines stay in order.
+func (f *Files) due(files []listing) (due []*generation) {
+	for _, file := range files {
+		log := f.logs[file.log]
+		if log == nil || slices.ContainsFunc(log.generations, func(g *generation) bool { return g.suspect && g.missed > 0 }) {
+			continue
+		}
+		for _, g := range log.generations {
+			if g.file == file && g.due() {
+				due = append(due, g)
+			}
+		}
+	}
+	return due
+}
+
+func (f *Files) take(g *generation, result remote.Result, sink Sink) {
+	log := f.logs[g.file.log]
+	if result.Status == statusMoved {
+		return
+	}
+	if sink.Problem(log.source, result.Err()); result.Status != 0 {
+		return
+	}
+	oldest := time.Now().Add(-f.since)
+	// Neither the reader nor the callback can fail.
+	_ = logs.Split(bytes.NewReader(g.take(result.Output)), func(raw []byte) error {
 		// Only an exact time can be compared with this machine's.
-		if line, ok := at.parser.Parse(raw); ok && (f.since == 0 || line.Clock != logs.ExactClock || line.Time.After(oldest)) {
-			sink.Line(at.source, line)
+		if line, ok := log.parser.Parse(raw); ok && (f.since == 0 || line.Clock != logs.ExactClock || line.Time.After(oldest)) {
+			sink.Line(log.source, line)
 		}
 		return nil
 	})
+}
+
+// flush shows the pieces of a container's line whose end has not come, once nothing more is being written.
+func (f *Files) flush(sink Sink) {
+	for _, path := range slices.Sorted(maps.Keys(f.logs)) {
+		log := f.logs[path]
+		if slices.ContainsFunc(log.generations, func(g *generation) bool { return g.missed < searchPolls && (g.due() || !g.resting()) }) {
+			continue
+		}
+		for _, line := range log.parser.Flush() {
+			line.Text += " [line not finished]"
+			sink.Line(log.source, line)
+		}
+	}
 }

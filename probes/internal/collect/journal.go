@@ -23,14 +23,32 @@ const journalHistory = 10000
 // journalFields are those that logs.ParseJournal reads. Leaving out the rest shrinks an entry to a third.
 const journalFields = "--output-fields=MESSAGE,PRIORITY,SYSLOG_IDENTIFIER,SYSLOG_PID,_COMM,_PID,_HOSTNAME"
 
-// Journal reads one node's journal.
+// syslog is read in the journal's place on a node that keeps none.
+var syslog = Sources{Files: []FileSource{{Path: "/var/log/syslog"}, {Path: "/var/log/messages"}}}
+
+var (
+	errNoJournalctl = errors.New("journalctl is not installed, and there is no /var/log/syslog or /var/log/messages")
+	errStalled      = errors.New("journalctl does not answer; check the node's load and disks")
+)
+
+// Journal reads one node's journal, or its syslog file.
 type Journal struct {
 	matches []string
-	since   time.Duration
-	// cursor is that of the last entry handed over.
-	cursor string
+	// start is when reading was to begin, or zero for the last entries.
+	start time.Time
+	// stall is how long a read that should end may print nothing.
+	stall time.Duration
+	// cursor is that of the last entry handed over, and boots holds every such entry's.
+	cursor cursor
+	boots  map[string]bool
+	// orphaned says that the journal has lost the cursor's entry and has nothing after it.
+	orphaned bool
 	// allFields is set for a journalctl that is too old for --output-fields.
 	allFields bool
+	failing   bool
+
+	files   *Files
+	onFiles bool
 }
 
 // NewJournal returns a reader that starts since ago, or with 0 at the last entries.
@@ -47,57 +65,151 @@ func NewJournal(source JournalSource, since time.Duration) *Journal {
 	add("SYSLOG_IDENTIFIER", source.Programs)
 	// What logger(1) writes, which is how provisioning scripts report.
 	matches = append(matches, "_TRANSPORT=syslog", "SYSLOG_FACILITY=1")
-	return &Journal{matches: matches, since: since}
+	j := &Journal{matches: matches, stall: 30 * time.Second, boots: map[string]bool{}, files: NewFiles(syslog, since)}
+	if since > 0 {
+		j.start = time.Now().Add(-since)
+	}
+	return j
 }
+
+// Failing reports whether the last read found nothing to read from.
+func (j *Journal) Failing() bool { return j.failing }
 
 // CatchUp reads up to the journal's present end. It returns an error only for a lost connection.
 func (j *Journal) CatchUp(ctx context.Context, node *remote.Runner, sink Sink) error {
-	start := fmt.Sprintf("--lines=%d", journalHistory)
-	if j.since > 0 {
-		start = fmt.Sprintf("--since=-%ds", int(j.since.Seconds()))
+	if j.onFiles {
+		return j.pollFiles(ctx, node, sink)
 	}
-	problem, err := j.read(ctx, node, sink, start)
+	problem, err := j.catchUp(ctx, node, sink)
 	if err != nil {
 		return err
 	}
-	if problem == nil && j.cursor == "" && j.since == 0 {
+	if problem == nil && j.cursor == "" && j.start.IsZero() {
 		problem = errors.New("it holds nothing from the kernel, the kubelet, a container runtime or cloud-init")
 	}
+	if problem != nil && j.cursor == "" && !errors.Is(problem, errStalled) {
+		if err := j.pollFiles(ctx, node, sink); err != nil {
+			return err
+		}
+		// For good: going back would show the same lines from both.
+		if j.onFiles = len(j.files.logs) > 0; j.onFiles {
+			if j.failing {
+				sink.Problem(JournalName, nil)
+			}
+			j.failing = false
+			return nil
+		}
+	}
 	// Without permission journalctl succeeds and shows nothing, so say why.
-	if why := node.Unprivileged(); problem != nil && why != nil {
+	if why := node.Unprivileged(); problem != nil && why != nil && !errors.Is(problem, errStalled) {
 		problem = fmt.Errorf("nothing is readable without root or the systemd-journal group: %w", why)
 	}
+	j.failing = problem != nil
 	sink.Problem(JournalName, problem)
 	return nil
 }
 
-// Follow reads new entries until journalctl ends. It returns an error only for a lost connection.
+func (j *Journal) pollFiles(ctx context.Context, node *remote.Runner, sink Sink) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, 2*j.stall, errors.New("the node took too long to read its syslog file"))
+	defer cancel()
+	return j.files.Poll(ctx, node, sink)
+}
+
+// catchUp resumes at the cursor's own entry, whose absence shows that the
+// journal has dropped what came after. --after-cursor would also lose an entry before systemd 256.
+func (j *Journal) catchUp(ctx context.Context, node *remote.Runner, sink Sink) (problem, err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stall := time.AfterFunc(j.stall, func() { cancel(errStalled) })
+	defer stall.Stop()
+
+	const gap = "entries may be missing here: the journal no longer has the last one that was read"
+	last, seeking := j.cursor, j.cursor != "" && !j.orphaned
+	problem, err = j.read(ctx, node.Stream, j.from(), func(entry logs.Entry) {
+		stall.Reset(j.stall)
+		switch at := cursor(entry.Cursor); {
+		case j.orphaned && j.boots[at.boot()] && (at.boot() != last.boot() || at.before(last) || at.sameEntry(last)):
+		case !seeking:
+			j.deliver(entry, sink)
+		case at.sameEntry(last):
+			seeking = false
+		case !at.before(last):
+			seeking = false
+			sink.Line(JournalName, mark(gap))
+			j.deliver(entry, sink)
+		}
+	})
+	if errors.Is(err, errStalled) {
+		return err, nil
+	}
+	// A node that has rebooted into an earlier time, with a new journal, has its entries before the cursor.
+	if seeking && problem == nil && err == nil {
+		j.orphaned = true
+		sink.Line(JournalName, mark(gap))
+		return j.catchUp(ctx, node, sink)
+	}
+	return problem, err
+}
+
+// from is journalctl's option for where to begin.
+func (j *Journal) from() string {
+	switch {
+	case j.cursor != "" && !j.orphaned:
+		return "--cursor=" + string(j.cursor)
+	case j.start.IsZero() || j.orphaned:
+		return fmt.Sprintf("--lines=%d", journalHistory)
+	}
+	// Counted back from the node's own time, which may be wrong.
+	return fmt.Sprintf("--since=-%ds", int(time.Since(j.start).Seconds()))
+}
+
+func (j *Journal) deliver(entry logs.Entry, sink Sink) {
+	j.cursor, j.orphaned = cursor(entry.Cursor), false
+	j.boots[j.cursor.boot()] = true
+	sink.Line(JournalName, entry.Line)
+}
+
+// Follow reads new entries until journalctl ends. It returns at once where it
+// cannot follow, and CatchUp must be called at intervals instead. It returns an
+// error only for a lost connection.
 func (j *Journal) Follow(ctx context.Context, node *remote.Runner, sink Sink) error {
-	problem, err := j.read(ctx, node, sink, "--since=-5s", "--follow", "--no-tail")
+	if j.onFiles || j.orphaned || j.failing {
+		return nil
+	}
+	from := "--since=-5s"
+	if j.cursor != "" {
+		from = j.from()
+	}
+	last, seeking := j.cursor, j.cursor != ""
+	problem, err := j.read(ctx, node.Follow, from, func(entry logs.Entry) {
+		if at := cursor(entry.Cursor); seeking && (at.sameEntry(last) || at.before(last)) {
+			return
+		}
+		seeking = false
+		j.deliver(entry, sink)
+	}, "--follow", "--no-tail")
 	if problem != nil {
 		sink.Problem(JournalName, problem)
+	}
+	if errors.Is(err, remote.ErrNoSession) {
+		return nil
 	}
 	return err
 }
 
-// read runs journalctl from the cursor, or from start while there is none.
-func (j *Journal) read(ctx context.Context, node *remote.Runner, sink Sink, start string, flags ...string) (problem, err error) {
-	// --after-cursor loses an entry before systemd 256, so the repeated one is dropped here.
-	if j.cursor != "" {
-		start = "--cursor=" + j.cursor
-	}
-	command := slices.Concat([]string{"journalctl", "--no-pager", "--all", "--output=json", start}, flags)
+// streamer is remote.Runner's Stream or Follow.
+type streamer func(ctx context.Context, command []string, each func(line []byte)) (int, error)
+
+func (j *Journal) read(ctx context.Context, stream streamer, from string, each func(logs.Entry), flags ...string) (problem, err error) {
+	command := slices.Concat([]string{"journalctl", "--no-pager", "--all", "--output=json", from}, flags)
 	if !j.allFields {
 		command = append(command, journalFields)
 	}
 	var complaint string
-	status, err := node.Stream(ctx, append(command, j.matches...), func(raw []byte) {
-		entry, ok := logs.ParseJournal(raw)
-		switch {
-		case ok && entry.Cursor != j.cursor:
-			j.cursor = entry.Cursor
-			sink.Line(JournalName, entry.Line)
-		case !ok && complaint == "" && !bytes.HasPrefix(raw, []byte("{")):
+	status, err := stream(ctx, append(command, j.matches...), func(raw []byte) {
+		if entry, ok := logs.ParseJournal(raw); ok {
+			each(entry)
+		} else if complaint == "" && !bytes.HasPrefix(raw, []byte("{")) {
 			complaint = string(raw)
 		}
 	})
@@ -106,9 +218,9 @@ func (j *Journal) read(ctx context.Context, node *remote.Runner, sink Sink, star
 		return nil, err
 	case !j.allFields && strings.Contains(complaint, "output-fields"):
 		j.allFields = true
-		return j.read(ctx, node, sink, start, flags...)
+		return j.read(ctx, stream, from, each, flags...)
 	case status == 127:
-		return errors.New("journalctl is not installed"), nil
+		return errNoJournalctl, nil
 	}
 	return remote.Result{Output: []byte(complaint), Status: status}.Err(), nil
 }

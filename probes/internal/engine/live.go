@@ -31,10 +31,14 @@ type Cluster struct {
 const (
 	// pollFiles is how often log files are looked at.
 	pollFiles = 700 * time.Millisecond
+	// pollJournal is the same for a journal that cannot be followed, and retryJournal for one that cannot be read.
+	pollJournal, retryJournal = time.Second, 3 * time.Second
 	// pollLimit bounds one look, which at the start reads each file's history.
 	pollLimit = time.Minute
 	// maxBackoff is the longest wait between attempts to connect.
 	maxBackoff = 30 * time.Second
+	// steady is how long a connection must last for its loss to be a new fault, and retried promptly.
+	steady = 3 * time.Second
 )
 
 // Watch starts reading a cluster. It returns at once, before any connection is made.
@@ -99,7 +103,7 @@ func (w *worker) attend() {
 		final := errors.Is(err, fs.ErrPermission) || e.options.Once
 		if err == nil {
 			began := time.Now()
-			if err = w.read(conn); time.Since(began) > maxBackoff {
+			if err = w.read(conn); time.Since(began) > steady {
 				backoff = time.Second
 			}
 		}
@@ -160,8 +164,12 @@ func (w *worker) readJournal(ctx context.Context, runner *remote.Runner) error {
 		if err := w.journal.Follow(ctx, runner, w.sink); err != nil {
 			return err
 		}
-		// journalctl has ended by itself, or is not there.
-		if !sleep(ctx, maxBackoff) {
+		// journalctl has ended by itself, or cannot be left running.
+		pause := pollJournal
+		if w.journal.Failing() {
+			pause = retryJournal
+		}
+		if !sleep(ctx, pause) {
 			return nil
 		}
 	}

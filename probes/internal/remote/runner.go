@@ -13,12 +13,14 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // Conn is a connection to a node.
 type Conn interface {
 	// Shell starts a POSIX sh, as root if it can, and returns its stdin and stdout.
+	// It fails with syscall.EAGAIN while sshd allows no more sessions.
 	Shell(ctx context.Context) (io.ReadWriteCloser, error)
 	// DialContext connects from the node. It fails with errors.ErrUnsupported where sshd forbids that.
 	DialContext(ctx context.Context, network, address string) (net.Conn, error)
@@ -49,12 +51,8 @@ func (r Result) Err() error {
 	return errors.New(string(last[:min(len(last), 300)]))
 }
 
-const (
-	// maxOutput bounds what one script may print.
-	maxOutput = 16 << 20
-	// maxShells lets log polling, facts and a fix run side by side.
-	maxShells = 3
-)
+// maxOutput bounds what one script may print.
+const maxOutput = 16 << 20
 
 // Runner keeps shells open on one node and lends them to scripts. A shell is
 // reused because each new one costs a sudo, and three lines in the node's own log.
@@ -63,6 +61,8 @@ type Runner struct {
 	idle chan *shell
 	// slots holds a token for every shell that is open or being opened.
 	slots chan struct{}
+	// refused is when sshd last refused a session, unless one has ended since.
+	refused atomic.Pointer[time.Time]
 }
 
 // NewRunner returns a Runner on conn. Closing conn ends its shells.
@@ -90,48 +90,8 @@ func (r *Runner) RunAll(ctx context.Context, prelude string, scripts []string) (
 		return nil, err
 	}
 	results, err := sh.run(ctx, prelude, scripts)
-	if err != nil {
-		_ = sh.pipe.Close() // it is out of step, or stuck
-		<-r.slots
-		return results, err
-	}
-	r.idle <- sh
-	return results, nil
-}
-
-func (r *Runner) borrow(ctx context.Context) (*shell, error) {
-	select {
-	case sh := <-r.idle:
-		return sh, nil
-	default:
-	}
-	select {
-	case sh := <-r.idle:
-		return sh, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	case r.slots <- struct{}{}:
-	}
-	pipe, err := r.conn.Shell(ctx)
-	if err == nil {
-		return &shell{pipe: pipe, out: bufio.NewReaderSize(pipe, 32<<10)}, nil
-	}
-	<-r.slots
-	if len(r.slots) == 0 {
-		return nil, err
-	}
-	// sshd allows no more sessions: wait for a shell that is busy.
-	select {
-	case sh := <-r.idle:
-		return sh, nil
-	case <-ctx.Done():
-		return nil, err
-	}
-}
-
-type shell struct {
-	pipe io.ReadWriteCloser
-	out  *bufio.Reader
+	r.giveBack(sh, err)
+	return results, err
 }
 
 func (sh *shell) run(ctx context.Context, prelude string, scripts []string) ([]Result, error) {
@@ -175,7 +135,7 @@ func (sh *shell) read(marker string) (Result, error) {
 			continue
 		}
 		if err != nil {
-			return Result{}, fmt.Errorf("the connection was lost: %w", err)
+			return Result{}, lost(err)
 		}
 		if rest, ok := bytes.CutPrefix(output[start:], []byte(marker)); ok {
 			status, err := strconv.Atoi(string(bytes.TrimSpace(rest)))
@@ -185,6 +145,14 @@ func (sh *shell) read(marker string) (Result, error) {
 		start = len(output)
 	}
 	return Result{}, fmt.Errorf("more than %d MiB of output", maxOutput>>20)
+}
+
+// lost explains a shell that broke off. The connection's own errors say why already.
+func lost(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe) {
+		return errors.New("the connection was lost; check the node, its sshd and the network")
+	}
+	return err
 }
 
 // newMarker returns a word that nothing on the node can have written beforehand.

@@ -8,7 +8,9 @@ import (
 	"net"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"mvdan.cc/sh/v3/expand"
@@ -29,6 +31,8 @@ func TestMain(m *testing.M) {
 type simulated struct {
 	Conn
 	opened atomic.Int32
+	// maxSessions is how many shells are given, if it is not 0.
+	maxSessions int32
 	// hung is told when a script reaches "hang", which lasts until the test ends.
 	hung chan struct{}
 	life context.Context //nolint:containedctx // the test's
@@ -40,7 +44,9 @@ func (nothing) Write(p []byte) (int, error) { return len(p), nil }
 func (nothing) Close() error                { return nil }
 
 func (s *simulated) Shell(context.Context) (io.ReadWriteCloser, error) {
-	s.opened.Add(1)
+	if s.opened.Add(1) > s.maxSessions && s.maxSessions > 0 {
+		return nil, syscall.EAGAIN
+	}
 	ours, theirs := net.Pipe()
 	shell, err := interp.New(interp.StdIO(nil, theirs, nil), interp.Env(expand.ListEnviron()),
 		interp.OpenHandler(func(context.Context, string, int, os.FileMode) (io.ReadWriteCloser, error) {
@@ -103,6 +109,32 @@ func TestHungScriptHoldsUpNoOther(t *testing.T) {
 	results, err := runner.RunAll(ctx, "", []string{"echo first", "hang", "echo never"})
 	if !errors.Is(err, tooSlow) || len(results) != 1 || string(results[0].Output) != "first\n" {
 		t.Errorf("got %+v, %v", results, err)
+	}
+}
+
+func TestScriptsShareTheOnlySession(t *testing.T) {
+	node, runner := newNode(t)
+	node.maxSessions = 1
+	if _, err := runner.Follow(t.Context(), []string{"hang"}, nil); !errors.Is(err, ErrNoSession) {
+		t.Errorf("a follower took the only session: %v", err)
+	}
+	if _, err := runner.Run(t.Context(), "true"); err != nil {
+		t.Fatal(err)
+	}
+	var scripts sync.WaitGroup
+	for range 20 {
+		scripts.Go(func() {
+			if result, err := runner.Run(t.Context(), "echo done"); err != nil || string(result.Output) != "done\n" {
+				t.Errorf("got %+v, %v", result, err)
+			}
+			if _, err := runner.Follow(t.Context(), []string{"hang"}, nil); !errors.Is(err, ErrNoSession) {
+				t.Errorf("Follow: %v", err)
+			}
+		})
+	}
+	scripts.Wait()
+	if n := node.opened.Load(); n > 15 {
+		t.Errorf("sshd was asked for %d sessions", n)
 	}
 }
 

@@ -12,43 +12,78 @@ import (
 )
 
 // streamScript runs a command until it ends, or until the channel closes.
-// Closing a channel signals nothing, so the shell waits for the end of its
-// input and then ends the command itself.
-const streamScript = `{ %s 2>&1 & p=$!; trap 'kill $p' TERM; wait $p; printf '\n%s %%d\n' $?; } </dev/null & read -r _; kill $! 2>/dev/null; exit` + "\n"
+// Closing a channel signals nothing, so the shell waits on its input: a line
+// says that all the output has arrived, and the end of it that nobody is listening.
+const streamScript = `{ %s 2>&1 & p=$!; trap 'kill $p' TERM; wait $p; printf '\n%s %%d\n' $?; } </dev/null & read -r _ || { kill $! 2>/dev/null; exit; }` + "\n"
 
 var errStreamEnded = errors.New("the command ended")
 
-// Stream runs one command on a channel of its own and hands over each line of
-// its output, valid only during the call. It returns the command's exit status.
+// Stream runs a command that ends by itself, and hands over each line of its
+// output, valid only during the call. It returns the command's exit status.
 func (r *Runner) Stream(ctx context.Context, command []string, each func(line []byte)) (int, error) {
-	pipe, err := r.conn.Shell(ctx)
+	sh, err := r.borrow(ctx)
 	if err != nil {
 		return 0, err
 	}
-	defer func() { _ = pipe.Close() }()
-	defer context.AfterFunc(ctx, func() { _ = pipe.Close() })()
+	status, err := sh.stream(ctx, command, each)
+	r.giveBack(sh, err)
+	return status, err
+}
 
-	marker := newMarker()
-	if _, err := fmt.Fprintf(pipe, streamScript, Command(command...), marker); err != nil {
-		return 0, fmt.Errorf("the connection was lost: %w", err)
+// Follow is Stream for a command that may never end, on a session of its own.
+// It fails with ErrNoSession rather than take the last one from the scripts.
+func (r *Runner) Follow(ctx context.Context, command []string, each func(line []byte)) (int, error) {
+	if len(r.slots) == 0 {
+		return 0, ErrNoSession
 	}
-	status, end := 0, []byte(marker+" ")
-	err = logs.Split(pipe, func(line []byte) error {
+	sh, err := r.open(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer r.discard(sh)
+	return sh.stream(ctx, command, each)
+}
+
+func (sh *shell) stream(ctx context.Context, command []string, each func(line []byte)) (int, error) {
+	stop := context.AfterFunc(ctx, func() { _ = sh.pipe.Close() })
+	marker := newMarker()
+	_, _ = fmt.Fprintf(sh.pipe, streamScript, Command(command...), marker) // a failure shows in the reading
+
+	status, end, out := 0, []byte(marker+" "), &breakable{Reader: sh.out}
+	err := logs.Split(out, func(line []byte) error {
 		rest, last := bytes.CutPrefix(line, end)
-		if !last {
+		switch {
+		case out.broken: // half a line, which will come whole on the next connection
+		case last:
+			status, _ = strconv.Atoi(string(rest)) // printf %d wrote it
+			return errStreamEnded
+		default:
 			each(line)
-			return nil
 		}
-		status, _ = strconv.Atoi(string(rest)) // printf %d wrote it
-		return errStreamEnded
+		return nil
 	})
-	switch {
-	case errors.Is(err, errStreamEnded):
-		return status, nil
-	case ctx.Err() != nil:
-		return 0, context.Cause(ctx)
-	case err == nil:
+	if errors.Is(err, errStreamEnded) {
+		_, err = io.WriteString(sh.pipe, "\n")
+	} else if err == nil {
 		err = io.EOF
 	}
-	return 0, fmt.Errorf("the connection was lost: %w", err)
+	switch {
+	case !stop():
+		return 0, context.Cause(ctx)
+	case err != nil:
+		return 0, lost(err)
+	}
+	return status, nil
+}
+
+// breakable notes that its reader has failed.
+type breakable struct {
+	io.Reader
+	broken bool
+}
+
+func (b *breakable) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	b.broken = err != nil
+	return n, err
 }

@@ -1,0 +1,91 @@
+package remote
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"syscall"
+	"time"
+)
+
+const (
+	// maxShells lets log polling, facts and a fix run side by side.
+	maxShells = 3
+	// sessionsRest is how long sshd is spared a request for another session, each refusal being a line in the node's log.
+	sessionsRest = 30 * time.Second
+	// sessionRetry paces the wait for a session that a closed shell's process still holds.
+	sessionRetry = 250 * time.Millisecond
+)
+
+// ErrNoSession means that sshd's MaxSessions is reached. The connection is still good.
+var ErrNoSession = errors.New("sshd has no session free; raise MaxSessions")
+
+type shell struct {
+	pipe io.ReadWriteCloser
+	out  *bufio.Reader
+}
+
+// open starts a shell, unless sshd has refused one lately.
+func (r *Runner) open(ctx context.Context) (*shell, error) {
+	if refused := r.refused.Load(); refused != nil && time.Since(*refused) < sessionsRest {
+		return nil, ErrNoSession
+	}
+	pipe, err := r.conn.Shell(ctx)
+	if errors.Is(err, syscall.EAGAIN) {
+		r.refused.Store(new(time.Now()))
+		return nil, ErrNoSession
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &shell{pipe: pipe, out: bufio.NewReaderSize(pipe, 32<<10)}, nil
+}
+
+// discard closes a shell, which may leave room for another.
+func (r *Runner) discard(sh *shell) {
+	_ = sh.pipe.Close()
+	r.refused.Store(nil)
+}
+
+// borrow returns a shell that must be given back. Where sshd allows no more, it waits for a busy one.
+func (r *Runner) borrow(ctx context.Context) (*shell, error) {
+	select {
+	case sh := <-r.idle:
+		return sh, nil
+	default:
+	}
+	slots := r.slots
+	var retry <-chan time.Time
+	for {
+		select {
+		case sh := <-r.idle:
+			return sh, nil
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-retry:
+			if slots = r.slots; len(slots) == 0 {
+				r.refused.Store(nil) // there is no shell to wait for
+			}
+		case slots <- struct{}{}:
+			sh, err := r.open(ctx)
+			if err == nil {
+				return sh, nil
+			}
+			if <-slots; !errors.Is(err, ErrNoSession) {
+				return nil, err
+			}
+			slots, retry = nil, time.After(sessionRetry)
+		}
+	}
+}
+
+// giveBack ends a loan. After an error the shell is out of step, or stuck.
+func (r *Runner) giveBack(sh *shell, err error) {
+	if err != nil {
+		r.discard(sh)
+		<-r.slots
+		return
+	}
+	r.idle <- sh
+}
