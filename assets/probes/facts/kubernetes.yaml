@@ -221,7 +221,9 @@ facts:
     about: the path from the node to its own API server
     type: path
     dial: node.localAddress
+    direct: true
   - id: node.internalAPI
     about: the paths from the node to the API servers' own addresses
     type: paths
     dial: cluster.apiAddresses
+    direct: true

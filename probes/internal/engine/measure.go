@@ -72,23 +72,23 @@ func (w *worker) trace(ctx context.Context, runner *remote.Runner, measured, don
 	ctx, cancel := context.WithTimeoutCause(ctx, measureLimit, errSlowProbe)
 	defer cancel()
 	catalogue := w.engine.catalogue
-	addresses := catalogue.Scope(facts.Known{
+	destinations := catalogue.Scope(facts.Known{
 		Sets: []facts.Set{measured, *w.engine.clusterFacts.Load()}, NoNode: errNotMeasured, NoCluster: errNoAPI,
-	}).Addresses()
+	}).Destinations()
 
-	results := make([]facts.Fact, len(addresses))
+	results := make([]facts.Fact, len(destinations))
 	var tracers sync.WaitGroup
-	for i, address := range addresses {
+	for i, to := range destinations {
 		var tried bool
-		if results[i], tried = done[address]; !tried {
-			tracers.Go(func() { results[i] = catalogue.Trace(ctx, runner, address) })
+		if results[i], tried = done[to.Address]; !tried {
+			tracers.Go(func() { results[i] = catalogue.Trace(ctx, runner, to) })
 		}
 	}
 	tracers.Wait()
 	paths := facts.Set{}
 	maps.Copy(paths, done)
-	for i, address := range addresses {
-		paths[address] = results[i]
+	for i, to := range destinations {
+		paths[to.Address] = results[i]
 	}
 	return paths
 }
@@ -129,8 +129,8 @@ func (e *Engine) untraced(n *node) bool {
 	if n.traced.IsZero() {
 		return n.link == Up
 	}
-	for _, address := range e.scope(n).Addresses() {
-		if _, tried := n.paths[address]; !tried {
+	for _, to := range e.scope(n).Destinations() {
+		if _, tried := n.paths[to.Address]; !tried {
 			return true
 		}
 	}

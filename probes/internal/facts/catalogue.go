@@ -40,6 +40,8 @@ type Definition struct {
 
 	// Dial names the fact that holds the address, or addresses, to try from the node.
 	Dial string `yaml:"dial"`
+	// Direct says that they are API servers' own, and no balancer's.
+	Direct bool `yaml:"direct"`
 
 	// Watch lists API collections; the first that the server has is used.
 	Watch []string `yaml:"watch"`

@@ -30,8 +30,8 @@ const (
 const (
 	// dialLimit is a little over the three seconds that Linux takes to say "no route to host".
 	dialLimit = 4 * time.Second
-	// handshakes is how often an address is tried, to meet each member of a balancer's pool.
-	handshakes = 4
+	// poolTries is how often an address that may be a balancer's is tried, to meet each member of its pool.
+	poolTries = 10
 )
 
 // Path is what a node sees when it connects to an API address.
@@ -48,25 +48,35 @@ type Path struct {
 	Summary string `cel:"summary"`
 }
 
+// Destination is an address for a node to try.
+type Destination struct {
+	Address string
+	// Direct is true for an API server's own address, behind which there is no pool.
+	Direct bool
+}
+
 // Trace tries an address from a node: its name, TCP, TLS and /livez.
-func (c *Catalogue) Trace(ctx context.Context, node *remote.Runner, address string) Fact {
+func (c *Catalogue) Trace(ctx context.Context, node *remote.Runner, to Destination) Fact {
 	env, err := c.env()
 	if err != nil {
 		return Unknown(err)
 	}
-	path, err := trace(ctx, node, address)
+	path, err := trace(ctx, node, to)
 	if err != nil {
-		return Unknown(fmt.Errorf("could not try %s: %s", address, safe(err.Error())))
+		return Unknown(fmt.Errorf("could not try %s: %s", to.Address, safe(err.Error())))
 	}
 	return Fact{value: env.CELTypeAdapter().NativeToValue(path)}
 }
 
-func trace(ctx context.Context, node *remote.Runner, address string) (Path, error) {
-	host, port, err := net.SplitHostPort(address)
+func trace(ctx context.Context, node *remote.Runner, to Destination) (Path, error) {
+	host, port, err := net.SplitHostPort(to.Address)
 	if err != nil {
 		return Path{}, err
 	}
-	path := Path{Address: address}
+	path, tries := Path{Address: to.Address}, poolTries
+	if to.Direct {
+		tries = 1
+	}
 	if path.IPs, err = resolve(ctx, node, host); err != nil {
 		return Path{}, err
 	}
@@ -76,7 +86,7 @@ func trace(ctx context.Context, node *remote.Runner, address string) (Path, erro
 	}
 	// Like any client, go on to the name's next address until one answers.
 	for _, ip := range path.IPs[:min(len(path.IPs), 3)] {
-		if err := path.try(ctx, node, host, net.JoinHostPort(ip, port)); err != nil || path.State == pathAnswers {
+		if err := path.try(ctx, node, host, net.JoinHostPort(ip, port), tries); err != nil || path.State == pathAnswers {
 			return path, err
 		}
 	}
@@ -114,8 +124,8 @@ func resolve(ctx context.Context, node *remote.Runner, host string) ([]string, e
 }
 
 // try connects to one address several times, and records the best that it saw.
-func (p *Path) try(ctx context.Context, node *remote.Runner, host, address string) error {
-	for range handshakes {
+func (p *Path) try(ctx context.Context, node *remote.Runner, host, address string, tries int) error {
+	for range tries {
 		state, err := p.connect(ctx, node, host, address)
 		if p.State == pathAnswers && state != pathAnswers {
 			return nil

@@ -83,17 +83,23 @@ func (s *Scope) List(expression string) ([]string, error) {
 // maxDials bounds the addresses that one fact makes a node try.
 const maxDials = 7
 
-// Addresses lists what the node should try, going by its own and the cluster's configuration.
-func (s *Scope) Addresses() []string {
-	var all []string
+// Destinations lists what the node should try, going by its own and the cluster's configuration.
+func (s *Scope) Destinations() []Destination {
+	var all []Destination
 	for _, d := range s.catalogue.Definitions {
-		if d.Dial != "" {
-			addresses, _ := s.addresses(d) // with no address there is nothing to try
-			all = append(all, addresses...)
+		if d.Dial == "" {
+			continue
+		}
+		addresses, _ := s.addresses(d) // with no address there is nothing to try
+		for _, address := range addresses {
+			if i := slices.IndexFunc(all, func(to Destination) bool { return to.Address == address }); i >= 0 {
+				all[i].Direct = all[i].Direct || d.Direct
+			} else {
+				all = append(all, Destination{Address: address, Direct: d.Direct})
+			}
 		}
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	return all
 }
 
 func (s *Scope) addresses(d *Definition) ([]string, error) {
