@@ -29,6 +29,11 @@ type fault struct {
 
 func (f *fault) sure() bool { return f.status == Active && f.confidence != Possible }
 
+// failing reports whether there is more than a hint of the fault.
+func (f *fault) failing() bool {
+	return f.sure() || slices.ContainsFunc(f.sightings, func(s sighting) bool { return s.Pattern.Kind != rules.Hint })
+}
+
 // scope returns the node's facts, with the subject that the fault's lines name.
 func (f *fault) scope() *facts.Scope {
 	subject := map[string]string{}

@@ -15,6 +15,8 @@ type group struct {
 	root bool
 	// symptom is true for a symptom's rule, and where a fault that nodes can have is seen only from the cluster.
 	symptom bool
+	// hinted is true for a possible finding that rests on hints alone.
+	hinted  bool
 	finding Finding
 }
 
@@ -67,6 +69,7 @@ func merge(faults []*fault) []*group {
 		g.root = slices.ContainsFunc(g.faults, func(f *fault) bool { return len(f.causes) == 0 })
 		g.finding = present(g.faults)
 		g.symptom = g.rule.Symptom || g.rule.Of == rules.OfEither && len(g.finding.Nodes) == 0
+		g.hinted = !slices.ContainsFunc(g.faults, (*fault).failing)
 	}
 	return groups
 }
@@ -82,6 +85,8 @@ func compare(a, b *group) int {
 		first(a.root, b.root),
 		cmp.Compare(x.Severity.Order(), y.Severity.Order()),
 		first(!a.symptom, !b.symptom),
+		// A step that is seen failing says more than a warning of what might fail.
+		first(!a.hinted, !b.hinted),
 		// Of independent causes, the one that blocks the earliest stage comes first.
 		cmp.Compare(x.Stage.Order(), y.Stage.Order()),
 		surest(x.Confidence, y.Confidence),

@@ -13,7 +13,7 @@ func TestCausesAndRanking(t *testing.T) {
 		"t-middle": "match: [decisive: zz middle]\nexplains: [{rule: t-api, scope: node}]",
 		"t-vip":    "stage: endpoint\nmatch: [decisive: 'zz vip (?P<endpoint>\\S+)']\nexplains: [{rule: t-api, scope: endpoint}]",
 		"t-api":    "stage: cloud-init\nsymptom: true\nmatch: [decisive: 'zz api (?P<endpoint>\\S+)']",
-		"t-late":   "stage: network\nmatch: [decisive: zz late]",
+		"t-late":   "stage: network\nmatch: [decisive: zz late, transient: zz retrying]",
 		"t-mild":   "stage: cloud-init\nseverity: warning\nmatch: [decisive: zz mild]",
 	})
 	for _, c := range []struct {
@@ -33,6 +33,8 @@ func TestCausesAndRanking(t *testing.T) {
 			"t-api active likely cp; t-swap resolved likely cp"},
 		{"a possible cause hides nothing that is known", []string{"zz maybe swap", "zz middle"}, nil,
 			"t-middle active likely cp; t-swap active possible cp"},
+		{"a step seen failing comes before an unrelated hint", []string{"zz maybe swap", "zz retrying"}, nil,
+			"t-late active possible cp; t-swap active possible cp"},
 		{"a node that only might have a fault is not named", []string{"zz maybe swap"}, []string{"zz swap"},
 			"t-swap active likely wk"},
 		{"independent causes go by severity, then stage", []string{"zz late", "zz mild"}, []string{"zz swap"},
