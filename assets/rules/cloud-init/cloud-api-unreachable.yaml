@@ -22,6 +22,7 @@ match:
     quiet: 10m
   - transient: 'retrying request EC2/DescribeInstances|Retrying ec2/DescribeInstances|Inserting delay before AWS request.*DescribeInstances'
     grace: 1m
+  - decisive: 'Enable failed: .*exit status=50\b'
 clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
@@ -39,6 +40,7 @@ references:
   - https://learn.microsoft.com/en-us/azure/aks/outbound-rules-control-egress
 examples:
   match:
+    - 'Enable failed: failed to execute command: command terminated with exit status=50'
     - 'caused by: Post "https://ec2.eu-west-1.amazonaws.com/": dial tcp 192.0.2.20:443: i/o timeout'
     - 'Connect timeout on endpoint URL: "https://eks.eu-west-1.amazonaws.com/clusters/demo"'
     - 'failed to run Kubelet: could not init cloud provider "openstack": Post "https://keystone.example.test:5000/v3/auth/tokens": dial tcp 192.0.2.9:5000: i/o timeout'

@@ -20,6 +20,10 @@ match:
     quiet: 24h
   # A deprecated or unknown key is reported like this too, and the rest still runs.
   - hint: 'Invalid cloud-config provided|cloud-config failed schema validation|Invalid config:$|Invalid schema: user-data|Cloud config schema errors|Running module write[-_]files .*failed'
+  - decisive: 'could not find NodeConfig within UserData'
+  - decisive: 'Command failed.*(failed to decode|error converting YAML|no config in chain|illegal base64)'
+    from: 'nodeadm'
+    unless: '"command failed" err='
 clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
@@ -32,10 +36,13 @@ explains:
   - {rule: cloud-init-script-failed, scope: node}
   - {rule: kubelet-config-missing, scope: node}
   - {rule: node-not-registered, scope: node}
+  - {rule: eks-nodeconfig-invalid, scope: node}
 references:
   - https://cloudinit.readthedocs.io/en/latest/howto/debug_user_data.html
 examples:
   match:
+    - 'nodeadm[1710]: {"level":"fatal","msg":"Command failed","error":"error converting YAML to JSON: yaml: line 6: did not find expected key"}'
+    - 'nodeadm[1710]: {"level":"fatal","msg":"Command failed","error":"could not find NodeConfig within UserData"}'
     - '2025-06-03 09:14:15,310 - util.py[WARNING]: Failed loading yaml blob. Invalid format at line 9 column 3: "while parsing a block mapping'
     - '2025-06-03 09:14:15,310 - __init__.py[WARNING]: Unhandled non-multipart (text/x-not-multipart) userdata: ''b''I2Nsb3VkLWNvbmZpZwo''...'''
     - '2025-06-03 09:14:15,310 - schema.py[WARNING]: cloud-config failed schema validation!'

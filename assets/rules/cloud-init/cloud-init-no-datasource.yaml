@@ -20,6 +20,8 @@ match:
   - hint: 'Giving up on (\w+ )?md from|Giving up on waiting for the metadata|No active metadata service found|No ds found \[mode=|cloud-init is enabled but no datasource found|Calling \S+ failed \[\d+/-?\d+s\]|Getting data from \S+ \S*DataSource\S+ failed|No datasources available in time|Failed to crawl metadata|Unable to get response from (urls|metadata)'
     unless: '\[DEBUG\]: Getting data'
     quiet: 24h
+  - hint: 'url_helper\.py\[WARNING\].*169\.254\.169\.254.*(Max retries exceeded|timed out|unreachable)'
+    quiet: 24h
 clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
@@ -40,6 +42,7 @@ references:
   - https://cloudinit.readthedocs.io/en/latest/reference/datasources.html
 examples:
   match:
+    - 'url_helper.py[WARNING]: Exception(s) [UrlError("HTTPConnectionPool(host=''169.254.169.254'', port=80): Max retries exceeded'
     - '2025-06-03 09:14:22,310 - util.py[WARNING]: No instance datasource found! Likely bad things to come!'
     - '2025-06-03 09:16:22,310 - cc_final_message.py[WARNING]: Used fallback datasource'
     - '2025-06-03 09:16:20,310 - DataSourceEc2.py[CRITICAL]: Giving up on md from [''http://192.0.2.254/meta-data/instance-id''] after 120 seconds'

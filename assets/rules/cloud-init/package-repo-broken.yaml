@@ -16,6 +16,7 @@ match:
   # Another repository stops the script only if the script minds.
   - hint: 'does not have a Release file|no longer has a Release file|NO_PUBKEY|EXPKEYSIG|E: The repository .* is not signed|E: Unable to locate package|Cannot find a valid baseurl for repo|Failed to download metadata for repo|GPG check FAILED|E: Failed to fetch|Could not resolve host: mirrorlist\.centos|E: Malformed entry|Conflicting values set for option Signed-By'
     quiet: 1h
+  - decisive: '\bkube(adm|let) : Depends: \S+ .*(is to be installed|not installable|not going to be installed)|(Package: |package )kube(adm|let)-\S+ .*(Requires: |requires \S+.*none of the providers)|nothing provides .* needed by kube(adm|let)'
 clear:
   - milestone: kubeadm-succeeded
   - milestone: registered
@@ -31,6 +32,7 @@ references:
   - https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/change-package-repository/
 examples:
   match:
+    - ' kubeadm : Depends: cri-tools (>= 1.30.0) but 1.26.0-00 is to be installed'
     - 'E: The repository ''https://apt.kubernetes.io kubernetes-xenial Release'' does not have a Release file.'
     - 'E: Version ''1.31.2-00'' for ''kubeadm'' was not found'
     - 'E: Unable to locate package kubelet'

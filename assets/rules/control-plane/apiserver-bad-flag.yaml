@@ -25,6 +25,8 @@ match:
     from: kube-apiserver
     unless: 'kubelet|/pki/|listen|:2379|cgroup|--fail-swap|/(proc|sys|run|dev|var/lib)/|bootstrap|run\.go:\d+\] "command failed" err="failed to'
     dies: true
+  - decisive: 'token file \S+ must have at least 3 columns'
+    dies: true
 checks:
   - {claim: the API server is not healthy, holds: "node.localAPI.livez != 200", veto: true}
   - claim: the manifest passes that flag
@@ -36,6 +38,7 @@ references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/control-plane-flags/
 examples:
   match:
+    - 'Error: token file ''/etc/kubernetes/token.csv'' must have at least 3 columns (token, user name, user uid), found 1'
     - 'Error: unknown flag: --enable-admision-plugins'
     - 'kube-apiserver[950]: unknown flag: --insecure-port'
     - 'E0603 09:15:04.100391 1 run.go:74] "command failed" err="enable-admission-plugins plugin \"PodSecurityPolicy\" is unknown"'

@@ -12,11 +12,13 @@ advice: |-
 settle: date; kubeadm certs check-expiration
 match:
   - decisive: 'not yet valid: current time \S+ is after'
+    from: &cluster '.*(kube|etcd|k3s|rke2|k0s|calico|cilium|flannel|coredns|cloud-init|ansible|bootstrap|sh$).*'
     unless: &elsewhere 'is before|pull(ing)? ?image|ImagePull|pull and unpack|/v[12]/(_ping|[":]|\S*(manifests|blobs))|resolve reference|registry|webhook|Error response from daemon|dl\.k8s\.io|storage\.googleapis|oidc'
     quiet: 3m
   - decisive: 'bootstrap client certificate (in \S+ )?is expired|Current certificate is expired'
     dies: true
   - decisive: 'the certificate has expired|certificate CN=\S+ .*has expired|CertificateExpirationWarning.* has expired'
+    from: *cluster
     unless: 'or is not yet valid|will expire'
     quiet: 10m
   # Before Go 1.14 the message did not say which of the two it was; nor does a line that was cut.
@@ -24,6 +26,7 @@ match:
     unless: *elsewhere
     quiet: 3m
   - transient: 'x509: certificate has expired|tls: expired certificate'
+    from: *cluster
     unless: *elsewhere
     grace: 10s
   - hint: '\w{3} \d\d, \d{4} \d\d:\d\d UTC <invalid>'
@@ -57,6 +60,7 @@ examples:
     - 'Failed to list *v1.Node: Get https://192.0.2.10:6443/api/v1/nodes: x509: certificate has expired or is not yet valid'
     - 'apiserver   May 30, 2025 11:00 UTC   <invalid>   ca   no'
   ignore:
+    - 'Jun 03 09:15:04 w1 certbot[950]: the certificate has expired for shop.example'
     - 'x509: certificate has expired or is not yet valid: current time 2025-06-03T09:15:04Z is before 2025-06-03T11:00:00Z'
     - 'Head "https://images.example.test/v2/pause/manifests/3.9": x509: certificate has expired or is not yet valid: current time 2025-06-03T09:15:04Z is after 2025-05-30T11:00:00Z'
   clear:

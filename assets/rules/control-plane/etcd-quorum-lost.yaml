@@ -15,6 +15,8 @@ match:
   - transient: 'prober detected unhealthy status|health check for peer \w+ could not connect|failed to reach (the )?peer ?URL'
     unless: 'x509|tls:|cluster ID mismatch'
   - hint: 'is unhealthy: failed to commit proposal'
+  - hint: 'etcd cluster is unavailable or misconfigured|\blost leader \w+ at term|dial tcp \S+:2380: (i/o timeout|(connect|getsockopt): (no route to host|connection refused))'
+    unless: 'x509|tls:'
 clear:
   - line: 'elected leader \w+ at term|published local member to cluster'
     lasting: 20s
@@ -28,6 +30,7 @@ references:
   - https://etcd.io/docs/v3.5/op-guide/recovery/
 examples:
   match:
+    - 'Error: client: etcd cluster is unavailable or misconfigured; error #0: dial tcp 192.0.2.12:2379: i/o timeout'
     - '{"level":"info","logger":"raft","msg":"8e9e05c52164694d is starting a new election at term 41"}'
     - 'rafthttp: health check for peer 91bc3c398fb3c146 could not connect: dial tcp 192.0.2.11:2380: i/o timeout'
     - 'https://192.0.2.10:2379 is unhealthy: failed to commit proposal: context deadline exceeded'

@@ -14,7 +14,7 @@ match:
   - decisive: 'certificate is valid for .*(kubernetes\.default|10\.(96|43|233)\.0\.1\b).*, not (?P<name>[\w.:-]*\w)'
     unless: &other 'webhook|:(1025\d|23[78]\d)\b|pull(ing)? image|pull and unpack|/v2/|metrics-server|scrape'
     quiet: 3m
-  - decisive: '(https://(?P<endpoint>[^/\s"]+)/(api/v1|apis/|(api|apis|version|healthz|livez|readyz|cacerts)["?:])|Unable to connect to the server|Unable to register node|certificate apiserver is invalid|validate the identity of the API Server).*x509: (certificate is valid for|certificate is not valid for any names|cannot validate certificate for)'
+  - decisive: '(https://(?P<endpoint>[^/\s"]+)/(api/v1(/(nodes|namespaces|services|pods|endpoints|configmaps|secrets|events|persistent|replication)|["?:])|apis/|(api|apis|version|healthz|livez|readyz|cacerts)["?:])|Unable to connect to the server|Unable to register node|certificate apiserver is invalid|validate the identity of the API Server).*x509: (certificate is valid for|certificate is not valid for any names|cannot validate certificate for)'
     unless: *other
     quiet: 3m
   - hint: 'x509: certificate is valid for '

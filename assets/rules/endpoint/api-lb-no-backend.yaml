@@ -11,7 +11,7 @@ advice: |-
   Try each API server at its own address. If one answers, correct the balancer's pool, port and health check (TCP, or HTTPS on /livez). If none does, the cause is on the control planes.
 settle: curl -sk -m 5 https://CONTROL-PLANE:6443/livez
 match:
-  - transient: 'https://(?P<endpoint>[^/\s"]+)/(api|apis|version|healthz|livez|readyz)\b[^\s"]*"?: (EOF|(read|write) tcp .*connection reset by peer)'
+  - transient: 'https://(?P<endpoint>[^/\s"]+)/(api|apis|version|healthz|livez|readyz)\b[^\s"]*"?: ((unexpected )?EOF|(read|write) tcp .*connection reset by peer)'
     unless: ':(102\d\d|23\d\d|6444)/|webhook|Probe failed|proxyconnect'
     grace: 2m
   - transient: '(backend|proxy) ''?\S*(kube|k8s|api|master|control|k3s|rke)\S* has no server available|no live upstreams while connecting.*:[68]443'
@@ -36,6 +36,7 @@ references:
   - https://github.com/kubernetes/kubeadm/blob/main/docs/ha-considerations.md
 examples:
   match:
+    - 'unable to create ConfigMap: Post "https://api.example:6443/api/v1/namespaces/kube-system/configmaps": unexpected EOF'
     - '"Unable to register node with API server" err="Post \"https://192.0.2.50:6443/api/v1/nodes\": EOF"'
     - 'haproxy[610]: backend kube-apiservers has no server available!'
     - 'Unable to connect to the server: EOF'

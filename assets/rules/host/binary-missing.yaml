@@ -19,7 +19,11 @@ match:
     quiet: 6m
   - decisive: 'crictl is required (for|by)|apparmor_parser (resolves to executable|is missing)|\[ERROR KubeletVersion\]: couldn.t get kubelet version.*not found|runtime "io\.containerd\.runc\.v2" binary not installed'
     quiet: 6m
-  - hint: '\b(?P<tool>kubeadm|kubelet|containerd|crictl|conntrack|iptables|modprobe): (command )?not found|(?P<tool>socat) not found$|\[WARNING FileExisting-(?P<tool>conntrack|iptables|mount|nsenter)\]'
+  - hint: '\b(?P<tool>kubeadm|kubelet|containerd|crictl|conntrack|iptables|modprobe): (command )?not found|(?P<tool>socat) not found\.?$|\[WARNING FileExisting-(?P<tool>conntrack|iptables|mount|nsenter)\]'
+  - decisive: 'requires (?P<tool>conntrack|crictl|cri-dockerd|dockerd) to be installed'
+  - decisive: 'fork/exec \S*/(?P<tool>runc|crun|containerd-shim-runc-v2): no such file|exec: "(?P<tool>conmon|docker-runc|containerd-shim)": executable file not found'
+    unless: 'level=(warn|info|debug)|failed to (load|query) runtime|introspect'
+    quiet: 6m
 clear:
   - milestone: kubeadm-succeeded
   - {milestone: ready, lasting: 1m}
@@ -39,6 +43,8 @@ references:
   - https://kubernetes.io/docs/reference/setup-tools/kubeadm/implementation-details/#preflight-checks
 examples:
   match:
+    - 'failed to create shim task: OCI runtime create failed: fork/exec /usr/local/sbin/runc: no such file or directory'
+    - 'X Exiting due to GUEST_MISSING_CONNTRACK: Sorry, Kubernetes 1.30.1 requires conntrack to be installed in root''s path'
     - '[ERROR FileExisting-conntrack]: conntrack not found in system path'
     - 'iptables not found in system path'
     - 'E0603 09:15:12.221732 526 kuberuntime_manager.go:1256] failed to create containerd container: get apparmor_parser version: exec: "apparmor_parser": executable file not found in $PATH'

@@ -22,6 +22,8 @@ match:
   - transient: '(openat2|open|write) /sys/fs/cgroup/\S*/(cpu\.(max|weight|cfs_\w+)|memory\.(max|limit_in_bytes)|pids\.max): no such file.*(unknown|OCI runtime)|OCI runtime.*(cpu\.(max|weight|cfs_\w+)|memory\.(max|limit_in_bytes)|pids\.max)"?: no such file|controller .?(cpu|cpuset|memory|pids).? is not available|failed to find subsystem mount for required subsystem'
     grace: 30s
   - hint: 'Your kernel does not support cgroup (memory limit|cpuset|cfs)|Disabling memory control group subsystem|Unable to find memory controller|missing cgroups: (memory|cpu)'
+  - decisive: '(?P<controller>cpu|cpuset|memory|pids) controller needs to be delegated|requires setting systemd property "Delegate=yes"'
+  - hint: 'root container \[[\w ]*kubepods\] doesn.t exist|cgroup \[[^\]]*kubepods"?\] has some missing (controllers|paths)'
 clear:
   - milestone: kubeadm-succeeded
   - milestone: ready
@@ -41,6 +43,8 @@ references:
   - https://kubernetes.io/docs/concepts/architecture/cgroups/
 examples:
   match:
+    - '"Failed to start ContainerManager" err="failed to initialize top level QOS containers: root container [kubepods] doesn''t exist"'
+    - 'ERROR: UserNS: cpu controller needs to be delegated'
     - '[ERROR SystemVerification]: missing required cgroups: memory'
     - 'CGROUPS_MEMORY: missing'
     - 'level=fatal msg="failed to find memory cgroup (v2)"'

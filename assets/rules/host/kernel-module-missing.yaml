@@ -24,6 +24,7 @@ match:
     quiet: 6m
   - decisive: '(?P<module>vxlan|veth|wireguard|ipip|geneve)\b.{0,120}(operation not supported|unknown device type)'
     unless: 'offload|ethtool|XDP|level=(info|debug)'
+    notFrom: 'systemd-.*|NetworkManager|lldpd|avahi-daemon|dhcpcd'
     quiet: 6m
   - decisive: '(Error registering network|flannel exited|failed to create bridge|could not add "(cni0|docker0)").{0,80}(operation not supported|package not installed)|ipset v[\d.]+: (Kernel error received: (set type not supported|Invalid argument)|Cannot open session to kernel)'
     quiet: 6m
@@ -71,6 +72,7 @@ examples:
     - 'modprobe: FATAL: Module ip_tables not found in directory /lib/modules/6.8.0-31-generic'
     - 'unexpected kernel config: CONFIG_NETFILTER_XT_TARGET_REDIRECT'
   ignore:
+    - 'Jun 03 09:15:04 w1 lldpd[640]: unable to get permanent address for vxlan.calico: Operation not supported'
     - 'modprobe: FATAL: Module aufs not found in directory /lib/modules/6.8.0-31-generic'
     - 'modprobe: FATAL: Module nf_conntrack_ipv4 not found in directory /lib/modules/6.8.0-31-generic'
     - 'ip6tables v1.8.7 (legacy): can''t initialize ip6tables table `nat'': Table does not exist (do you need to insmod?)'

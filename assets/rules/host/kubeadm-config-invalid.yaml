@@ -20,6 +20,10 @@ match:
   # kubeadm goes on after a field that it does not know, without its setting.
   - hint: '(error unmarshaling configuration|unknown configuration) schema\.GroupVersionKind'
     quiet: 10m
+  - hint: 'error converting YAML to JSON'
+    from: 'kubeadm|cloud-init'
+    unless: 'kubelet|error parsing|parse error|parse as pod|Command failed|Corefile|\.go:\d+\]|level='
+    quiet: 10m
 clear:
   - milestone: registered
   - milestone: kubeadm-succeeded
@@ -31,6 +35,7 @@ references:
   - https://kubernetes.io/docs/reference/setup-tools/kubeadm/kubeadm-config/
 examples:
   match:
+    - 'error converting YAML to JSON: yaml: line 9: mapping values are not allowed in this context'
     - 'your configuration file uses an old API spec: "kubeadm.k8s.io/v1beta2" (kind: "ClusterConfiguration"). Please use kubeadm v1.22 instead'
     - 'json: cannot unmarshal object into Go struct field APIServer.apiServer.extraArgs of type []v1beta4.Arg'
     - 'networking.podSubnet: Invalid value: "10.244.0.0": couldn''t parse subnet'

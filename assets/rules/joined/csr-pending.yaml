@@ -18,6 +18,8 @@ match:
     grace: 2m
   - hint: '\b(node-)?csr-[\w-]+ \d+[smhd]\w* .*(kubelet|system:(node|bootstrap):).* (Pending|Approved$)'
   - hint: ':10250/\S*"?: remote error: tls: internal error'
+  - transient: 'certificate signing request \S+ is approved, waiting to be issued'
+    grace: 60s
 clear:
   - line: 'certificate signing request \S+ is issued|Certificate rotation detected'
 when: node.settled && size(node.waitingCSRs) > 0
@@ -39,6 +41,7 @@ references:
   - https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-certs/#kubelet-serving-certs
 examples:
   match:
+    - 'I0603 09:15:02.114301 812 csr.go:261] certificate signing request csr-7hq2d is approved, waiting to be issued'
     - 'E0603 09:30:04.100391 812 certificate_manager.go:488] kubernetes.io/kube-apiserver-client-kubelet: certificate request was not signed: timed out waiting for the condition'
     - 'I0603 09:15:04.100391 812 log.go:245] http: TLS handshake error from 192.0.2.10:51234: no serving certificate available for the kubelet'
     - 'csr-x7k2p   14m   kubernetes.io/kubelet-serving   system:node:w1   <none>   Pending'

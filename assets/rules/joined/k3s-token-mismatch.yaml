@@ -16,6 +16,9 @@ match:
     quiet: 3m
   - decisive: '/v1-(k3s|rke2)/[\w./-]+"?: 401 Unauthorized|(retrieve|get|validate) (agent )?(configuration|config|token)[^"]*: not authorized|(starting kubernetes|preparing server).*(not authorized|401 Unauthorized|message authentication failed)'
     quiet: 3m
+  - decisive: 'token is not valid: .*(401 Unauthorized|not authorized)'
+    from: 'k3s.*|rke2.*'
+    quiet: 3m
 clear:
   - milestone: registered
   - line: '(k3s|rke2)( agent)? is up and running'
@@ -25,6 +28,7 @@ references:
   - https://docs.k3s.io/cli/token
 examples:
   match:
+    - 'level=error msg="token is not valid: https://127.0.0.1:6444/apis: 401 Unauthorized"'
     - 'level=fatal msg="starting kubernetes: preparing server: bootstrap data already found and encrypted with different token"'
     - 'level=info msg="Waiting to retrieve agent configuration; server is not ready: failed to retrieve configuration from server: not authorized"'
   ignore:

@@ -19,6 +19,7 @@ match:
   - decisive: 'invalid pod: .*(spec\.nodeName: Invalid value|metadata\.name: Invalid value: "(etcd|kube-[a-z-]+)-[^"]*_)'
     quiet: 3m
   - hint: 'can only create pods with spec\.nodeName set to itself|nodes "[^"]+" is forbidden: User "system:node:[^"]+" cannot'
+  - hint: 'leases\.coordination\.k8s\.io "[^"]+" is forbidden: User "system:node:[^"]+" cannot'
 clear:
   - milestone: registered
   - milestone: kubeadm-succeeded
@@ -38,6 +39,7 @@ references:
   - https://kubernetes.io/docs/reference/access-authn-authz/node/
 examples:
   match:
+    - 'leases.coordination.k8s.io "w1" is forbidden: User "system:node:localhost" cannot get resource "leases"'
     - '"Unable to register node with API server" err="nodes \"w9\" is forbidden: node \"w1\" is not allowed to modify node \"w9\""'
     - 'nodeRegistration.name: Invalid value: "w_1": a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters'
     - 'pods "etcd-cp9" is forbidden: node "cp1" can only create pods with spec.nodeName set to itself'

@@ -19,7 +19,7 @@ match:
     dies: true
   - decisive: '(failed to run Kubelet|failed to create kubelet|Failed to start ContainerManager|failed to construct kubelet dependencies).*(invalid Node Allocatable configuration|unsupported eviction signal|eviction (percentage )?threshold|grace period must be specified|failed to parse .*(reserved|quantity)|quantities must match|unknown policy|unknown (Topology|topology)|cannot reserve|static policy requires|unable to determine reserved CPU|invalid (kube|system)-reserved|Failed to enforce (Kube|System) Reserved Cgroup|the total amount .* is not equal to|no client provided, cannot use webhook|Cipher suite \S+ not supported)'
     dies: true
-  - decisive: 'invalid configuration: .*\(--[a-z-]+\) (must|is|should|cannot|can''t|")'
+  - decisive: 'invalid configuration: .*\(--[a-z-]+\) (\S+ )?(must|is|should|cannot|can''t|")'
     from: kubelet|hyperkube|k3s|rke2|kubelite
     dies: true
   - hint: 'failed to validate kubelet|failed to load kubelet config file.*failed to dec'
@@ -35,6 +35,7 @@ references:
   - https://kubernetes.io/docs/tasks/administer-cluster/kubelet-config-file/
 examples:
   match:
+    - 'kubelet[812]: invalid configuration: imageGCLowThresholdPercent (--image-gc-low-threshold) 90 must be less than imageGCHighThresholdPercent'
     - 'E0603 09:15:02.101 812 run.go:72] "command failed" err="failed to load kubelet config file, path: /var/lib/kubelet/config.yaml, error: failed to decode: yaml: line 4: did not find expected key"'
     - 'E0603 09:15:02.101 812 run.go:72] "command failed" err="failed to validate kubelet configuration, error: invalid configuration: imageGCLowThresholdPercent (--image-gc-low-threshold) 90 must be less than imageGCHighThresholdPercent"'
     - 'E0603 09:15:02.101 812 kubelet.go:1511] "Failed to start ContainerManager" err="invalid Node Allocatable configuration. Resource \"memory\" has a reservation of 9Gi but capacity of 4Gi"'

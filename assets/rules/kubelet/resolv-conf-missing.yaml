@@ -11,7 +11,7 @@ advice: |-
 settle: ls -lL {{ subject.file ?? /run/systemd/resolve/resolv.conf }}
 match:
   - decisive: '(open|stat) (?P<file>/[\w./-]*resolv[\w.-]*): no such file or directory'
-    unless: '/sandboxes/|/containers/|/var/lib/docker|/overlay-containers/|cloud-init|resolv.conf.tmp'
+    unless: 'error mounting|/sandboxes/|/containers/|/var/lib/docker|/overlay-containers/|cloud-init|resolv.conf.tmp'
     notFrom: 'cloud-init|systemd.*|NetworkManager|dockerd'
     quiet: 2m
   - decisive: 'Could not open (resolv conf|resolverConf) file'
@@ -32,4 +32,5 @@ examples:
     - 'Warning FailedCreatePodSandBox 4s kubelet Failed to create pod sandbox: open /run/systemd/resolve/resolv.conf: no such file or directory'
     - 'E0603 09:15:02.101 812 dns.go:284] "Could not open resolv conf file." err="open /etc/dns.conf: no such file or directory"'
   ignore:
+    - 'error mounting "/etc/resolv.shop" to rootfs: stat /etc/resolv.shop: no such file or directory'
     - 'open /var/lib/containerd/io.containerd.grpc.v1.cri/sandboxes/9ab2/resolv.conf: no such file or directory'

@@ -19,6 +19,7 @@ match:
     grace: 30s
   - hint: 'WARNING Kube(let|rnetes)Version\]: (the kubelet version|Kubernetes version is greater)'
     quiet: 10m
+  - decisive: '(kubeadm-config ConfigMap|decode cluster configuration data).*(no kind "ClusterConfiguration" is registered|uses an old API spec)'
 clear:
   - milestone: kubeadm-succeeded
 checks:
@@ -33,11 +34,13 @@ details:
 explains:
   - {rule: bootstrap-rbac-missing, scope: node}
   - {rule: component-crashing, scope: node}
+  - {rule: kubeadm-config-invalid, scope: node}
 references:
   - https://kubernetes.io/releases/version-skew-policy/
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/create-cluster-kubeadm/#version-skew-policy
 examples:
   match:
+    - 'unable to fetch the kubeadm-config ConfigMap: failed to decode cluster configuration data: no kind "ClusterConfiguration" is registered for version "kubeadm.k8s.io/v1beta4"'
     - '[ERROR KubeletVersion]: the kubelet version is higher than the control plane version. This is not a supported version skew'
     - '- Specified version to upgrade to "v1.31.0" is too high; kubeadm can upgrade only 1 minor version at a time'
     - 'configmaps "kubelet-config-1.19" is forbidden: User "system:bootstrap:q7x2ab" cannot get resource "configmaps"'

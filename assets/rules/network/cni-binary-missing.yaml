@@ -29,6 +29,9 @@ details:
 explains:
   - {rule: cni-not-installed, scope: node}
   - {rule: cni-config-invalid, scope: node}
+clear:
+  # A CNI writes its config a moment before its binaries.
+  - {milestone: ready, lasting: 20s}
 references:
   - https://kubernetes.io/docs/concepts/extend-kubernetes/compute-storage-net/network-plugins/
 examples:

@@ -17,6 +17,7 @@ match:
     quiet: 3m
   # One such event follows any reboot; a run of them is the only trace that containerd leaves.
   - hint: '\(x(\d\d+|[3-9]) over .*Pod sandbox changed, it will be killed and re-created'
+  - hint: '\(x(\d\d+|[4-9]) over .*Stopping container (etcd|kube-(apiserver|controller-manager|scheduler|proxy))\b'
 clear:
   - milestone: kubeadm-succeeded
 when: node.settled && node.configured && node.kubeletCgroupDriver != node.runtimeCgroupDriver
@@ -34,6 +35,7 @@ references:
   - https://kubernetes.io/docs/setup/production-environment/container-runtimes/#cgroup-drivers
 examples:
   match:
+    - 'Normal Killing 20s (x7 over 14m) kubelet Stopping container kube-proxy'
     - 'E0603 09:15:02.101 812 server.go:302] "Failed to run kubelet" err="failed to run Kubelet: misconfiguration: kubelet cgroup driver: \"systemd\" is different from docker cgroup driver: \"cgroupfs\""'
     - 'OCI runtime create failed: runc create failed: expected cgroupsPath to be of format "slice:prefix:name" for systemd cgroups, got "/kubepods/burstable/pod1f0c/9ab2" instead'
     - 'Normal SandboxChanged 40s (x9 over 21m) kubelet Pod sandbox changed, it will be killed and re-created.'

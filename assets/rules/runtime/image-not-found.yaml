@@ -10,8 +10,8 @@ advice: |-
   Compare kubeadm config images list, and the runtime's sandbox image, with what the registry holds. Correct the version or imageRepository, or push the image there.
 settle: crictl pull IMAGE
 match:
-  - decisive: '(ERROR ImagePull|sandbox image|(pull|image|reference|/v2/).*[/" ](pause|kube-(apiserver|controller-manager|scheduler|proxy|vip)|etcd|coredns|calico|tigera|flannel|cilium|rancher)\b).*(manifest unknown|manifest for \S+ not found|:[\w.-]+"?: not found|no match for platform|no matching manifest for|no image found in (manifest list|image index)|name unknown|repository \S+ not found|404 Not Found|invalid reference format)'
-    unless: 'WARNING|trying next host|pull access denied|failed to (get|find) (image|container)|ImageStatus|RemoveImage|snapshot|content digest|/apis?/v1|/apis/'
+  - decisive: '(ERROR ImagePull|sandbox image|(pull|image|reference|/v2/).*[/" ](pause|kube-(apiserver|controller-manager|scheduler|proxy|vip)|etcd|coredns|calico|tigera|flannel|cilium|rancher)\b).*(manifest unknown|manifest for \S+ not found|:[\w.-]+"?: not found|no match for platform|no matching manifest for|no image found in (manifest list|image index)|name unknown|repository \S+ not found|404 Not Found|/manifests/\S+: 404|invalid reference format)'
+    unless: 'WARNING|/bitnami\w*/|trying next host|pull access denied|failed to (get|find) (image|container)|ImageStatus|RemoveImage|snapshot|content digest|/apis?/v1|/apis/'
     quiet: 6m
   - decisive: 'exec (/pause|\S*/(etcd|kube-(apiserver|controller-manager|scheduler|proxy|vip)|coredns|flanneld)): exec format error'
     quiet: 6m
@@ -32,6 +32,7 @@ references:
   - https://kubernetes.io/docs/reference/setup-tools/kubeadm/kubeadm-init/#custom-images
 examples:
   match:
+    - 'failed to get sandbox image "registry.example/pause:3.9": unexpected status from HEAD request to https://registry.example/v2/pause/manifests/3.9: 404'
     - '[ERROR ImagePull]: failed to pull image registry.example.test/coredns/coredns:v1.8.4: output: Error response from daemon: manifest for registry.example.test/coredns/coredns:v1.8.4 not found: manifest unknown'
     - 'failed to pull and unpack image "registry.k8s.io/kube-apiserver:v1.31.99": failed to resolve reference "registry.k8s.io/kube-apiserver:v1.31.99": registry.k8s.io/kube-apiserver:v1.31.99: not found'
     - 'exec /usr/local/bin/kube-proxy: exec format error'

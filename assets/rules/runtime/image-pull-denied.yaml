@@ -11,7 +11,7 @@ advice: |-
 settle: crictl pull IMAGE
 match:
   - decisive: '(ERROR ImagePull|sandbox image|(pull|image|reference|/v2/).*[/" ](pause|kube-(apiserver|controller-manager|scheduler|proxy|vip)|etcd|coredns|calico|tigera|flannel|cilium|rancher)\b).*(pull access denied|401 Unauthorized|403 Forbidden|failed to authorize|authorization failed|no basic auth credentials|unauthorized: |denied: |authentication required|insufficient_scope|toomanyrequests|429 Too Many Requests|pull rate limit|error parsing HTTP 403)'
-    unless: 'WARNING|trying next host|dial tcp|x509|permission denied: |/apis?/v1|/apis/'
+    unless: 'WARNING|/bitnami\w*/|trying next host|dial tcp|x509|permission denied: |/apis?/v1|/apis/'
     quiet: 6m
   - hint: 'pull access denied|no basic auth credentials|pull rate limit|toomanyrequests: |requested access to the resource is denied|(pull(ing)? (and unpack )?image|ErrImagePull|ImagePull\]|failed to resolve ref|/v2/\S+/manifests/).*(401 Unauthorized|403 Forbidden|failed to authorize|unauthorized: |authentication required|429 Too Many|denied: )'
     unless: 'dial tcp|x509'

@@ -11,7 +11,7 @@ advice: |-
 settle: crictl pull IMAGE
 match:
   - decisive: '(ERROR ImagePull|sandbox image|(pull|image|reference|/v2/).*[/" ](pause|kube-(apiserver|controller-manager|scheduler|proxy|vip)|etcd|coredns|calico|tigera|flannel|cilium|rancher)\b).*(x509: |failed to verify certificate|HTTP response to HTTPS client|first record does not look like a TLS|remote error: tls: )'
-    unless: 'WARNING|trying next host|/apis?/v1|/apis/|is before \d|rejected connection'
+    unless: 'WARNING|/bitnami\w*/|trying next host|/apis?/v1|/apis/|is before \d|rejected connection'
     quiet: 6m
   - hint: '(pull(ing)? (and unpack )?image|ErrImagePull|ImagePull\]|failed to resolve ref|pinging \w+ registry|https?://\S+/(v2/|v1/_ping)).*(x509: |failed to verify certificate|HTTP response to HTTPS|first record does not look like a TLS|remote error: tls: )'
     unless: '/v2/(keys|members)|is before \d'

@@ -13,7 +13,7 @@ settle: crictl pull registry.k8s.io/pause:3.10
 match:
   # Pulls are retried at most five minutes apart. Only the cluster's own images can stop a bootstrap.
   - decisive: '(ERROR ImagePull|sandbox image|(pull|image|reference|/v2/).*[/" ](pause|kube-(apiserver|controller-manager|scheduler|proxy|vip)|etcd|coredns|calico|tigera|flannel|cilium|rancher)\b).*(dial tcp|i/o timeout|no such host|server misbehaving|failure in name resolution|proxyconnect|TLS handshake timeout|Client\.Timeout exceeded|request canceled while waiting|connection reset by peer|network is unreachable|Proxy Authentication Required|(failed to do request|pinging \w+ registry).*(EOF|Forbidden|Bad Gateway|Service Unavailable|deadline exceeded))'
-    unless: 'WARNING|dial unix|x509|trying next host|HTTP response to HTTPS|/apis?/v1|/apis/|Probe failed'
+    unless: 'WARNING|/bitnami\w*/|dial unix|x509|trying next host|HTTP response to HTTPS|/apis?/v1|/apis/|Probe failed'
     quiet: 6m
   - hint: '(pull(ing)? (and unpack )?image|ErrImagePull|ImagePull\]|failed to resolve ref|pinging \w+ registry|https?://\S+/(v2/|v1/_ping)).*(dial tcp|i/o timeout|no such host|server misbehaving|proxyconnect|TLS handshake timeout|Client\.Timeout|request canceled while waiting|connection reset by peer|context deadline exceeded)'
     unless: 'dial unix|x509|/v2/(keys|members)'

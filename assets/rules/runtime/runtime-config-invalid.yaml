@@ -24,6 +24,8 @@ match:
   - decisive: 'validating (runtime|root|network|image|api|stats) config|unable to decode configuration /|error loading registries configuration|mixing sysregistry v1/v2'
     unless: 'level=(info|warn|debug)'
     dies: true
+  - decisive: 'error initializing graphdriver: .*unknown option'
+    dies: true
 clear:
   - milestone: runtime-reached
   - milestone: ready
@@ -38,6 +40,7 @@ references:
   - https://docs.docker.com/engine/daemon/troubleshoot/
 examples:
   match:
+    - 'dockerd[700]: failed to start daemon: error initializing graphdriver: overlay2: unknown option overlay2.override_kernel_check'
     - 'containerd[611]: containerd: failed to load TOML: /etc/containerd/config.toml: (14, 2): unexpected token'
     - 'level=warning msg="failed to load plugin io.containerd.grpc.v1.cri" error="invalid plugin config: `mirrors` cannot be set when `config_path` is provided"'
     - 'dockerd[702]: unable to configure the Docker daemon with file /etc/docker/daemon.json: invalid character ''}'' looking for beginning of object key string'

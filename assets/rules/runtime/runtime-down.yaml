@@ -31,6 +31,8 @@ match:
   - hint: 'Failed to start (\S+ - )?(containerd container runtime|Docker Application Container Engine|CRI Interface for Docker|Container Runtime Interface for OCI)|Unit (containerd|crio|docker|cri-docker)\.s\w+ (not found|could not be found|is masked)'
   - hint: 'failed to run Kubelet: validate service conn|failed to get docker version|validate CRI v1 runtime API for endpoint'
     unless: 'Unimplemented|unknown service|not implemented|WARNING|dockershim\.sock|too (old|new)'
+  - hint: 'Job for (containerd|crio|docker|cri-docker)\.s\w+ failed|Unit file (containerd|crio|docker|cri-docker)\.s\w+ does not exist|cannot statx? .\S*/(containerd|crio|cri-dockerd)\.sock.: No such file|dial unix:\S*/(containerd|crio|cri-dockerd)\.sock: timeout'
+    unless: 'factory|cadvisor'
 clear:
   - milestone: runtime-reached
   - milestone: kubeadm-succeeded
@@ -54,6 +56,7 @@ references:
   - https://kubernetes.io/docs/setup/production-environment/container-runtimes/
 examples:
   match:
+    - 'Job for containerd.service failed because the control process exited with error code.'
     - 'E0603 09:15:02.101 812 run.go:72] "command failed" err="failed to run Kubelet: validate service connection: validate CRI v1 runtime API for endpoint \"unix:///run/containerd/containerd.sock\": rpc error: code = Unavailable desc = connection error: desc = \"transport: Error while dialing: dial unix /run/containerd/containerd.sock: connect: no such file or directory\""'
     - '[ERROR CRI]: container runtime is not running: output: Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?'
     - '[ERROR Service-Docker]: docker service is not active, please run ''systemctl start docker.service'''

@@ -14,7 +14,7 @@ match:
     unless: 'skip(ping)? (loading )?plugin|could not use snapshotter'
     quiet: 10m
   - decisive: 'does not support d_type|formatted without d_type support|is not supported over (overlayfs|zfs|btrfs|aufs|ecryptfs|nfs|xfs)|backing file ?system is unsupported for this graph driver|error initializing graphdriver'
-    unless: 'level=(info|debug)|will be removed in future'
+    unless: 'level=(info|debug)|will be removed in future|unknown option'
     quiet: 10m
   - decisive: '(failed to mount rootfs component|failed to mount \S*containerd|(creating|error creating) overlay mount|mount source: "overlay").*invalid argument'
     quiet: 6m
