@@ -44,12 +44,13 @@ facts:
         node.containerdConfig.matches(r'(?m)^\s*disabled_plugins\s*=\s*\[[^\]]*["\x27](cri|io\.containerd\.grpc\.v1\.cri|io\.containerd\.cri\.v1\.\w+)["\x27]')
 
   - id: node.containerdCgroupLines
-    about: the SystemdCgroup settings in containerd's configuration and its drop-ins
+    about: the SystemdCgroup settings in containerd's configuration and its drop-ins, each after its file's name
     type: lines
     script: |
       for f in /etc/containerd/config.toml /etc/containerd/*.d/*.toml; do
         if [ -e "$f" ]; then
-          some grep -E '^[[:space:]]*(SystemdCgroup *=|systemd_cgroup *= *true)' "$f" || exit
+          [ -r "$f" ] || exit 2
+          grep -E '^[[:space:]]*(SystemdCgroup *=|systemd_cgroup *= *true)' "$f" | while read -r l; do echo "$f $l"; done
         fi
       done
   - id: node.runtimeCgroupDriver
@@ -68,6 +69,7 @@ facts:
     type: text
     first:
       - node.kubeletFlags['cgroup-driver']
+      - regex.extract(node.kubeletArguments.map(f, node.kubeletArguments[f]).join(' '), r'--cgroup-driver[= ](\w+)').orValue('')
       - string(node.kubeletConfig.cgroupDriver)
   # The kubelet asks by default from 1.31. containerd answers from 2.0, and so does any CRI-O of that age.
   - id: node.cgroupDriverFromRuntime
@@ -82,7 +84,8 @@ facts:
     about: the path of the kubelet's resolvConf, whether it exists, and its name servers
     type: pairs
     script: |
-      p=$(cat /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet 2>/dev/null |
+      p=$(cat /etc/systemd/system/kubelet.service /etc/systemd/system/kubelet.service.d/*.conf /etc/kubernetes/kubelet.env \
+        /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet 2>/dev/null |
         grep -v '^[[:space:]]*#' | grep -oE 'resolv-conf[= ]"?/[^" ]+' | tail -n 1)
       if [ -z "$p" ]; then p=$(grep -sE '^resolvConf: *.?/' /var/lib/kubelet/config.yaml); fi
       p=$(echo "$p" | grep -oE '/[A-Za-z0-9_./-]+' | head -n 1)

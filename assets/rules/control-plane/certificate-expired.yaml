@@ -49,6 +49,79 @@ explains:
   - {rule: component-crashing, scope: node}
   - {rule: kubelet-anonymous, scope: node}
   - {rule: kubelet-config-missing, scope: node}
+fixes:
+  - id: renew-certificates
+    title: renew the control plane's certificates with kubeadm, and restart what uses them
+    risk: >-
+      The API server, controller manager, scheduler and any kube-vip on this node restart. etcd is left running: it reads
+      its certificates for each connection, and a restart would cut it off from peers whose own have expired. If etcd has
+      already lost its quorum, this is still failing until most control planes have been renewed, each with --node.
+    impact: 'Expired: {{ node.expiredCertificates }}.'
+    let:
+      uptime: node.uptime
+      # The node's name, if the kubelet's certificate has expired too.
+      kubelet: >-
+        (present(node.kubeletClientCert) ? [node.kubeletClientCert] : present(node.kubeletConf) ? [node.kubeletConf.client] : [])
+          .filter(c, c.fingerprint != '' && c.notAfter < now).map(c, regex.extract(c.subject, 'CN=system:node:([^,]+)').value())
+    requires:
+      - claim: the node is a kubeadm control plane with an expired certificate of its own
+        holds: "'/etc/kubernetes/manifests/kube-apiserver.yaml' in node.files && size(node.expiredCertificates) > 0"
+      - claim: the node has the CA's key
+        holds: "'/etc/kubernetes/pki/ca.key' in node.files"
+      - claim: no CA has expired, which kubeadm cannot renew
+        holds: "!node.expiredCertificates.exists(c, c.matches('[/-]ca[.]crt '))"
+      - claim: the node's clock agrees with this machine's, to five minutes
+        holds: node.clockOffset > -300 && node.clockOffset < 300
+    steps:
+      # The CAs and the service account key do not change, and so stay out of the backup.
+      - keep:
+          - /etc/kubernetes/pki/apiserver*
+          - /etc/kubernetes/pki/front-proxy-client.*
+          - /etc/kubernetes/pki/etcd/server.*
+          - /etc/kubernetes/pki/etcd/peer.*
+          - /etc/kubernetes/pki/etcd/healthcheck-client.*
+          - /etc/kubernetes/*admin.conf
+          - /etc/kubernetes/controller-manager.conf
+          - /etc/kubernetes/scheduler.conf
+      - run: {command: [kubeadm, certs, renew, all], harmless: the files that it writes are restored from the backup, timeout: 3m}
+      - if: subject.kubelet != ''
+        move: [/etc/kubernetes/kubelet.conf, /var/lib/kubelet/pki/kubelet-client*]
+      - if: subject.kubelet != ''
+        run:
+          command:
+            - kubeadm
+            - init
+            - phase
+            - kubeconfig
+            - kubelet
+            - --node-name={{ subject.kubelet }}
+            - --control-plane-endpoint={{ node.kubeletConf.address }}
+            - --apiserver-advertise-address={{ host(node.localAddress) }}
+            - --apiserver-bind-port={{ port(node.localAddress) }}
+            - --kubernetes-version={{ node.kubeadmVersion }}
+          harmless: the file that it writes is restored from the backup
+      # The kubelet replaces a static pod whose manifest changes in any way.
+      - each: >-
+          ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler'].map(p, '/etc/kubernetes/manifests/' + p + '.yaml') +
+          (present(node.kubeVipFile) ? [node.kubeVipFile] : [])
+        if: item in node.files
+        edit: {path: '{{ item }}', set: metadata.annotations.kbtui-renewed, to: '{{ string(now) }}'}
+        disruptive: true
+      - if: subject.kubelet != ''
+        run: {command: [systemctl, restart, kubelet], afterUndo: [systemctl, restart, kubelet]}
+    verify:
+      - claim: no certificate on the node has expired
+        holds: size(node.expiredCertificates) == 0
+      - claim: the API server, controller manager and scheduler have restarted
+        holds: >-
+          ['kube-apiserver', 'kube-controller', 'kube-scheduler'].all(p,
+            p in node.processes && node.processes[p].age <= node.uptime - int(subject.uptime) + 1)
+      - claim: the API server is alive, and serves a valid certificate
+        holds: node.localAPI.livez in [200, 401, 403] && node.localAPI.certificates.all(c, c.notAfter > now)
+    within: 4m
+    followUp: |-
+      Copy /etc/kubernetes/admin.conf to wherever you use it, such as ~/.kube/config, and renew the other control planes.
+      If kubelet.conf was made anew, run kubeadm init phase kubelet-finalize all, so that it follows the kubelet's own renewals.
 references:
   - https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-certs/
 examples:

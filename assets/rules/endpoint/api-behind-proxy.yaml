@@ -34,6 +34,47 @@ details:
 explains:
   - {rule: api-endpoint-unreachable, scope: node}
   - {rule: api-ca-mismatch, scope: node}
+fixes:
+  - id: bypass-proxy
+    title: add the API endpoint to the kubelet's NO_PROXY
+    risk: The kubelet restarts, and running pods stay up.
+    weakens: The proxy no longer sees the kubelet's requests to the API.
+    let:
+      hosts: "([node.endpointAddress] + (present(node.kubeletConf) ? [node.kubeletConf.address] : [])).map(a, host(a)).distinct()"
+      files: node.kubeletArguments.filter(f, node.kubeletArguments[f].matches('NO_PROXY=|no_proxy=')).sort()
+    requires:
+      - claim: the kubelet is a service of its own
+        holds: node.kubeletUnit == 'kubelet'
+      - claim: the endpoint answers the node without the proxy
+        holds: node.endpointTrusted
+    steps:
+      - each: subject.files.split(',')
+        if: item != ''
+        edit: {path: '{{ item }}', replace: '(?m)^([^#\n]*?\bNO_PROXY=["'']?)', with: '${1}{{ subject.hosts }},', optional: true}
+      - each: subject.files.split(',')
+        if: item != '' && !subject.files.split(',').exists(f, node.kubeletArguments[f].contains('NO_PROXY='))
+        edit: {path: '{{ item }}', replace: '(?m)^([^#\n]*?\bno_proxy=["'']?)', with: '${1}{{ subject.hosts }},'}
+      # This overrides any list that systemd gives to every service, so it repeats that list.
+      - if: subject.files == ''
+        write:
+          path: /etc/systemd/system/kubelet.service.d/zz-kbtui-no-proxy.conf
+          content: |
+            [Service]
+            Environment="NO_PROXY={{ [subject.hosts, node.kubeletProxy[?'no_proxy'].orValue('')].filter(list, list != '') }}"
+      - run: {command: [systemctl, daemon-reload], afterUndo: [systemctl, daemon-reload]}
+      - run:
+          command: [systemctl, restart, kubelet]
+          afterUndo: [systemctl, restart, kubelet]
+        disruptive: true
+    verify:
+      - claim: the kubelet stays up
+        holds: node.kubeletStaysUp
+      - claim: the cluster hears from the node
+        holds: "!node.unheard"
+    within: 2m
+    followUp: >-
+      Only the kubelet's setting has changed. Add {{ subject.hosts }} and the node, pod and Service networks to NO_PROXY
+      in the shell that runs kubeadm, in /etc/kubernetes/manifests and in kube-proxy's DaemonSet, if they have a proxy.
 references:
   - https://pkg.go.dev/golang.org/x/net/http/httpproxy#Config
 examples:

@@ -32,6 +32,23 @@ explains:
   - {rule: api-endpoint-external, scope: endpoint}
   - {rule: api-endpoint-unreachable, scope: endpoint}
   - {rule: component-crashing, scope: node}
+fixes:
+  - id: use-vip-network-interface
+    title: set vip_interface to the interface in the VIP's network
+    risk: kube-vip restarts, and may then take the VIP. If a machine outside this cluster has that address, both will answer for it.
+    requires:
+      - claim: kube-vip announces by ARP, rather than by BGP or a routing table
+        holds: node.kubeVip.env[?'vip_arp'].orValue('') == 'true'
+      - claim: exactly one interface has an IPv4 address in the VIP's network
+        holds: size(node.vipInterfaces) == 1
+    steps:
+      - edit: {path: '{{ node.kubeVipFile }}', set: spec.containers.0.env.name=vip_interface.value, to: '{{ node.vipInterfaces[0] }}'}
+    verify:
+      - claim: kube-vip stays up
+        holds: "'kube-vip' in node.processes && node.processes['kube-vip'].age > 10"
+      - claim: the API endpoint answers
+        holds: node.endpointTrusted
+    within: 2m
 references:
   - https://kube-vip.io/docs/installation/static/
 examples:

@@ -39,6 +39,40 @@ explains:
   - {rule: kubeadm-gave-up, scope: node}
   - {rule: flannel-not-started, scope: node}
   - {rule: service-network-unreachable, scope: node}
+fixes:
+  - id: filter-bridges
+    title: load br_netfilter and send bridged traffic through iptables, now and at every boot
+    risk: The firewall's FORWARD rules then apply on every bridge of the node, and may drop traffic that passes today.
+    requires:
+      - claim: the module is loaded, or is installed and may be loaded on this node
+        holds: >-
+          'net/bridge/bridge-nf-call-iptables' in node.sysctls ||
+          !present(node.containerManager) && node.kernelModules[?'br_netfilter'].orValue('') == 'loadable'
+      - claim: the node bridges no virtual machines, which its firewall could cut off
+        holds: "!node.interfaces.exists(i, i.matches('^(vnet|vmbr|tap)'))"
+    steps:
+      - edit: {path: /etc/modules-load.d/kbtui-br_netfilter.conf, line: br_netfilter}
+      # The name sorts after a hardening file's. sysctl --system reads /etc/sysctl.conf later still.
+      - each: &settings "['net.bridge.bridge-nf-call-iptables=1', 'net.bridge.bridge-nf-call-ip6tables=1']"
+        edit: {path: /etc/sysctl.d/zz-kbtui-bridge.conf, line: '{{ item }}', replacing: '^{{ item.split("=")[0] }} *='}
+      - each: *settings
+        edit:
+          path: /etc/sysctl.conf
+          optional: true
+          replace: '(?m)^([ \t]*-?{{ item.split("=")[0] }}[ \t]*=[ \t]*)-?\d+'
+          with: '${1}{{ item.split("=")[1] }}'
+      # modprobe -r would unload the bridge module too, and destroy every bridge.
+      - if: "!('net/bridge/bridge-nf-call-iptables' in node.sysctls)"
+        run: {command: [modprobe, br_netfilter], undo: [rmmod, br_netfilter]}
+      - each: *settings
+        run:
+          command: [sysctl, -w, '{{ item }}']
+          undo: [sysctl, -w, '{{ item.split("=")[0] }}={{ node.sysctls[?item.split("=")[0].replace(".", "/")].orValue(1) }}']
+    verify:
+      - claim: the kernel sends bridged traffic through iptables and ip6tables
+        holds: "['iptables', 'ip6tables'].all(t, node.sysctls[?('net/bridge/bridge-nf-call-' + t)].orValue(0) == 1)"
+    within: 15s
+    followUp: If kubeadm stopped at its preflight checks, run it again. A network pod that was crashing retries within five minutes.
 references:
   - https://github.com/flannel-io/flannel/blob/master/README.md
   - https://kubernetes.io/docs/concepts/extend-kubernetes/compute-storage-net/network-plugins/

@@ -30,7 +30,7 @@ clear:
   - milestone: registered
 # The clock that kbtui compares with may be the wrong one, so an offset alone is not enough.
 when: >-
-  node.settled && node.configured && (node.clockOffset > 300 || node.clockOffset < -300) &&
+  node.uptime > 90 && node.configured && (node.clockOffset > 300 || node.clockOffset < -300) &&
   (!node.working || node.trust.notBefore > now + duration(string(node.clockOffset) + 's') ||
     node.kubeletClientCert.notBefore > now + duration(string(node.clockOffset) + 's'))
 checks:
@@ -46,6 +46,34 @@ explains:
   - {rule: component-crashing, scope: node}
   - {rule: certificate-expired, scope: node}
   - {rule: image-registry-tls, scope: node}
+fixes:
+  - id: sync-time
+    title: have the node's time service set its clock
+    risk: >-
+      The clock jumps to the time of the node's own time servers, never to this machine's. Leases may lapse, so leaders
+      change, and timers and cron jobs may fire at once or twice. It does nothing if no time server can be reached.
+    impact: The clock is {{ node.clockOffset }} s ahead of this machine's, and its service is {{ node.timeUnit }}.
+    requires:
+      - claim: the node has a kernel of its own, and is not a container
+        holds: "!present(node.containerManager)"
+      - claim: chrony, ntpd or systemd-timesyncd is installed
+        holds: present(node.timeUnit)
+      - claim: the control plane's certificates will be valid at the right time (those made by a fast clock must be made again)
+        holds: node.certificates.all(f, node.certificates[f].notBefore <= now)
+    steps:
+      - if: "!node.units[node.timeUnit].enabled"
+        run: {command: [systemctl, enable, '{{ node.timeUnit }}'], undo: [systemctl, disable, '{{ node.timeUnit }}']}
+      - run:
+          command: [systemctl, restart, '{{ node.timeUnit }}']
+          irreversible: the service keeps running, and the clock is not set wrong again
+        disruptive: true
+      # Without makestep in its configuration, chrony would slew the clock for days.
+      - if: node.timeUnit.startsWith('chrony')
+        run: {command: [chronyc, makestep, '1', '3'], harmless: it lapses after three updates of the clock}
+    verify:
+      - claim: the node's clock agrees with this machine's
+        holds: node.clockOffset >= -5 && node.clockOffset <= 5
+    within: 90s
 references:
   - https://kubernetes.io/docs/setup/best-practices/certificates/
   - https://chrony-project.org/faq.html

@@ -44,6 +44,46 @@ explains:
   - {rule: runtime-down, scope: node}
   - {rule: cri-plugin-disabled, scope: node}
   - {rule: service-network-unreachable, scope: node}
+fixes:
+  - id: raise-limits
+    title: raise the inotify limits, now and at every boot
+    risk: >-
+      Each watch in use takes about 1 KiB of kernel memory, so a program that leaks them can take up to 1 GiB.
+      If the kubelet is down, it and containerd restart; running pods stay up.
+    let:
+      settings: >-
+        (node.sysctls['fs/inotify/max_user_instances'] < 8192 ? ['fs.inotify.max_user_instances=8192'] : []) +
+        (node.sysctls['fs/inotify/max_user_watches'] < 1048576 ? ['fs.inotify.max_user_watches=1048576'] : [])
+    requires:
+      - claim: the node has a kernel of its own, and is not a container
+        holds: "!present(node.containerManager)"
+    steps:
+      # The name sorts after a hardening file's. sysctl --system reads /etc/sysctl.conf later still.
+      - each: &settings subject.settings.split(',')
+        edit: {path: /etc/sysctl.d/zz-kbtui-inotify.conf, line: '{{ item }}', replacing: '^{{ item.split("=")[0] }} *='}
+      - each: *settings
+        edit:
+          path: /etc/sysctl.conf
+          optional: true
+          replace: '(?m)^([ \t]*-?{{ item.split("=")[0] }}[ \t]*=[ \t]*)-?\d+'
+          with: '${1}{{ item.split("=")[1] }}'
+      - each: *settings
+        run:
+          command: [sysctl, -w, '{{ item }}']
+          undo: [sysctl, -w, '{{ item.split("=")[0] }}={{ node.sysctls[item.split("=")[0].replace(".", "/")] }}']
+      # containerd runs on without its CRI plugin if that could not watch the CNI folder.
+      - if: "!node.kubeletRecovered && present(node.runtimeUnit) && node.runtimeUnit == 'containerd'"
+        run: {command: [systemctl, restart, containerd], harmless: its settings are unchanged}
+        disruptive: true
+      - if: "!node.kubeletRecovered && present(node.kubeletUnit)"
+        run: {command: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}'], harmless: it was failing}
+    verify:
+      - claim: the kernel has the new limits
+        holds: subject.settings.split(',').all(s, node.sysctls[s.split('=')[0].replace('.', '/')] == int(s.split('=')[1]))
+      - claim: the kubelet stays up, if it has a cluster
+        holds: node.kubeletRecovered
+    within: 90s
+    followUp: A pod that was crashing retries within five minutes. If the errors go on, the limit is on open files (LimitNOFILE).
 references:
   - https://kind.sigs.k8s.io/docs/user/known-issues/#pod-errors-due-to-too-many-open-files
   - https://man7.org/linux/man-pages/man7/inotify.7.html

@@ -24,10 +24,48 @@ when: >-
   node.addresses.exists(a, a.ip.contains('.') && a.interface != 'lo')
 checks:
   - claim: forwarding is set to 0
-    holds: "node.sysctls['family' in subject ? 'net/ipv6/conf/all/forwarding' : 'net/ipv4/ip_forward'] == 0"
+    holds: >-
+      'family' in subject && node.sysctls['net/ipv6/conf/all/forwarding'] == 0 ||
+      node.sysctls['net/ipv4/ip_forward'] == 0 &&
+        (!('family' in subject) || node.addresses.exists(a, a.ip.contains('.') && a.interface != 'lo'))
 explains:
   - {rule: kubeadm-gave-up, scope: node}
   - {rule: service-network-unreachable, scope: node}
+fixes:
+  - id: enable-forwarding
+    title: turn IP forwarding on, now and at every boot
+    risk: The kernel also resets accept_redirects on every interface when forwarding changes.
+    weakens: The node routes packets between its networks, as far as its firewall allows.
+    let:
+      settings: >-
+        (node.sysctls['net/ipv4/ip_forward'] == 0 ? ['net.ipv4.ip_forward=1'] : []) +
+        ('family' in subject && node.sysctls['net/ipv6/conf/all/forwarding'] == 0 ? ['net.ipv6.conf.all.forwarding=1'] : [])
+    requires:
+      # A node that forwards ignores them, and would lose the route. 0x40000 is RTF_ADDRCONF.
+      - claim: no IPv6 default route depends on router advertisements (set accept_ra to 2 and forwarding by hand)
+        holds: >-
+          !subject.settings.contains('ipv6') ||
+          !node.defaultRoutes.exists(r, r.matches(r'^0{32} .* [0-9a-f]{3}[4-7c-f][0-9a-f]{4} +\S+$'))
+    steps:
+      # The name sorts after a hardening file's. sysctl --system reads /etc/sysctl.conf later still.
+      - each: &settings subject.settings.split(',')
+        edit: {path: /etc/sysctl.d/zz-kbtui-forwarding.conf, line: '{{ item }}', replacing: '^{{ item.split("=")[0] }} *='}
+      - each: *settings
+        edit:
+          path: /etc/sysctl.conf
+          optional: true
+          replace: '(?m)^([ \t]*-?{{ item.split("=")[0] }}[ \t]*=[ \t]*)-?\d+'
+          with: '${1}{{ item.split("=")[1] }}'
+      - edit: {path: /etc/ufw/sysctl.conf, optional: true, replace: '(?m)^(net[./]ipv4[./]ip_forward *= *)0', with: '${1}1'}
+      - each: *settings
+        run:
+          command: [sysctl, -w, '{{ item }}']
+          undo: [sysctl, -w, '{{ item.split("=")[0] }}={{ node.sysctls[item.split("=")[0].replace(".", "/")] }}']
+    verify:
+      - claim: the kernel forwards packets
+        holds: subject.settings.split(',').all(s, node.sysctls[s.split('=')[0].replace('.', '/')] == 1)
+    within: 15s
+    followUp: If kubeadm stopped at its preflight checks, run it again.
 references:
   - https://kubernetes.io/docs/setup/production-environment/container-runtimes/#prerequisite-ipv4-forwarding-optional
 examples:

@@ -25,6 +25,39 @@ details:
   - {label: Wanted, value: node.tunablesOff}
 explains:
   - {rule: component-crashing, scope: node}
+fixes:
+  - id: set-kernel-defaults
+    title: give the kernel the settings that the kubelet wants, now and at every boot
+    risk: >-
+      These are what a kubelet sets by itself without protectKernelDefaults. The kernel then always overcommits memory,
+      and reboots ten seconds after an oops.
+    requires:
+      - claim: the node has a kernel of its own, and is not a container
+        holds: "!present(node.containerManager)"
+    steps:
+      # The name sorts after a hardening file's. sysctl --system reads /etc/sysctl.conf later still.
+      - each: &settings node.tunablesOff
+        edit: {path: /etc/sysctl.d/zz-kbtui-kubelet.conf, line: '{{ item }}', replacing: '^{{ item.split("=")[0] }} *='}
+      - each: *settings
+        edit:
+          path: /etc/sysctl.conf
+          optional: true
+          replace: '(?m)^([ \t]*-?{{ item.split("=")[0] }}[ \t]*=[ \t]*)-?\d+'
+          with: '${1}{{ item.split("=")[1] }}'
+      - each: *settings
+        run:
+          command: [sysctl, -w, '{{ item }}']
+          undo: [sysctl, -w, '{{ item.split("=")[0] }}={{ node.sysctls[item.split("=")[0].replace(".", "/")] }}']
+      - if: node.configured && present(node.kubeletUnit)
+        run:
+          command: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}']
+          afterUndo: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}']
+    verify:
+      - claim: the kernel has the settings
+        holds: size(node.tunablesOff) == 0
+      - claim: the kubelet stays up, if it has a cluster
+        holds: node.kubeletRecovered
+    within: 90s
 references:
   - https://docs.k3s.io/security/hardening-guide
   - https://kubernetes.io/docs/reference/config-api/kubelet-config.v1beta1/

@@ -43,8 +43,7 @@ clear:
   - {milestone: ready, lasting: 1m}
 checks:
   - claim: the module is not loaded
-    holds: "!(subject.module in node.modules)"
-    veto: true
+    holds: "!(subject.module in node.modules) && node.kernelModules[?subject.module].orValue('') != 'built-in'"
 details:
   - {label: Kernel, value: node.kernel}
 explains:
@@ -56,6 +55,31 @@ explains:
   - {rule: cilium-agent-down, scope: node}
   - {rule: service-network-unreachable, scope: node}
   - {rule: runtime-down, scope: node}
+fixes:
+  - id: load-module
+    title: load the module, now and at every boot
+    risk: Undo leaves the module loaded until the next boot. For overlay, the runtime restarts.
+    requires:
+      - claim: the node has a kernel of its own, and is not a container
+        holds: "!present(node.containerManager)"
+      - claim: the module is installed for the running kernel (install it, or reboot after a kernel upgrade)
+        holds: subject.module in node.kernelModules
+      - claim: no file in modprobe.d bars the module
+        holds: node.kernelModules[subject.module] != 'barred'
+    steps:
+      - run: {command: [modprobe, '{{ subject.module }}'], harmless: unloading it would destroy the devices that use it}
+      - edit: {path: '/etc/modules-load.d/kbtui-{{ subject.module }}.conf', line: '{{ subject.module }}'}
+      # A runtime looks for overlayfs only as it starts.
+      - if: subject.module == 'overlay' && present(node.runtimeUnit)
+        run: {command: [systemctl, restart, '{{ node.runtimeUnit }}'], harmless: its settings are unchanged}
+        disruptive: true
+    verify:
+      - claim: the kernel has the module
+        holds: subject.module in node.modules
+      - claim: the runtime works, if it needed the module
+        holds: subject.module != 'overlay' || !present(node.runtimeUnit) || node.runtimeServes
+    within: 30s
+    followUp: A pod that was crashing for want of the module retries within five minutes.
 references:
   - https://kubernetes.io/docs/reference/networking/virtual-ips/
   - https://docs.k3s.io/installation/requirements

@@ -30,6 +30,54 @@ details:
   - {label: Swap, value: node.swaps}
 explains:
   - {rule: component-crashing, scope: node}
+fixes:
+  - id: turn-swap-off
+    title: turn swap off, now and at every boot
+    risk: >-
+      What is in swap moves into memory, which can take minutes and slows the node. From then on a shortage of memory
+      kills a process, and the machine cannot hibernate.
+    impact: "{{ node.swapAreas.map(a, a.name + ' holds ' + string(a.used / 1024) + ' MiB') }}; {{ node.memory.MemAvailable / 1024 }} MiB of memory is available."
+    requires:
+      - claim: the node has a kernel of its own, and is not a container
+        holds: "!present(node.containerManager)"
+      - claim: what is in swap would take under half of the available memory
+        holds: node.swapAreas.all(a, 2 * size(node.swapAreas) * a.used < node.memory.MemAvailable)
+    steps:
+      # swapon -a would bring back only what is in fstab, so each area has its own step.
+      - each: node.swapAreas
+        if: "!(item.name.substring(1).replace('/', '-') + '.swap' in node.swapUnits)"
+        run:
+          command: [swapoff, '{{ item.name }}']
+          undo: [swapon, '--priority={{ item.priority < 0 ? -1 : item.priority }}', '{{ item.name }}']
+          timeout: 10m
+      # zram-generator resets its device once swap is off, and only the unit sets it up again.
+      - each: node.swapUnits
+        if: item.endsWith('.swap') && node.swapAreas.exists(a, a.name.substring(1).replace('/', '-') + '.swap' == item)
+        run: {command: [systemctl, stop, '{{ item }}'], undo: [systemctl, start, '{{ item }}'], timeout: 10m}
+      - edit:
+          path: /etc/fstab
+          optional: true
+          replace: '(?m)^([ \t]*[^#\s]\S*[ \t]+\S+[ \t]+swap(?:[ \t].*)?)$'
+          with: '#${1}'
+      - edit: {path: /etc/waagent.conf, optional: true, replace: '(?m)^(ResourceDisk\.EnableSwap=)y', with: '${1}n'}
+      - each: node.swapUnits.distinct()
+        if: item.endsWith('.service')
+        run: {command: [systemctl, disable, '{{ item }}'], undo: [systemctl, enable, '{{ item }}']}
+      # systemd finds swap partitions and zram without fstab.
+      - if: "!('masked' in node.swapUnits)"
+        run: {command: [systemctl, mask, swap.target], undo: [systemctl, unmask, swap.target]}
+      - run: {command: [systemctl, daemon-reload], afterUndo: [systemctl, daemon-reload]}
+      - if: node.configured && present(node.kubeletUnit)
+        run:
+          command: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}']
+          afterUndo: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}']
+    verify:
+      - claim: no swap is on
+        holds: size(node.swaps) == 0
+      - claim: the kubelet stays up, if it has a cluster
+        holds: node.kubeletRecovered
+    within: 90s
+    followUp: If a script of your own or the node's image turns swap on, change that too.
 references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/install-kubeadm/#swap-configuration
 examples:

@@ -36,6 +36,29 @@ details:
         (size(c.?status.conditions.orValue([])) == 0 ? 'Pending' : c.status.conditions[0].type))
 explains:
   - {rule: kubelet-anonymous, scope: node}
+fixes:
+  - id: approve-request
+    title: approve the node's certificate request
+    risk: >-
+      A certificate cannot be revoked. Only a kubelet's request for a known node's own name and addresses is approved,
+      but one made with a bootstrap token could be from anyone who has that token.
+    let:
+      # The kubelet keeps the key of its latest request only.
+      requests: >-
+        node.waitingCSRs.filter(c, size(c.?status.conditions.orValue([])) == 0 && !node.csrs.exists(d,
+          d.spec.signerName == c.spec.signerName && timestamp(d.metadata.creationTimestamp) > timestamp(c.metadata.creationTimestamp)))
+          .map(c, c.metadata.name)
+    requires:
+      - claim: the latest request has waited for a minute, and is neither approved nor denied
+        holds: subject.requests != ''
+    steps:
+      - each: subject.requests.split(',')
+        approve: {name: '{{ item }}'}
+    verify:
+      - claim: the certificate is issued
+        holds: subject.requests.split(',').all(name, cluster.csrs.exists(c, c.metadata.name == name && c.?status.certificate.hasValue()))
+    within: 60s
+    followUp: The next renewal will wait too, until something approves such requests automatically.
 references:
   - https://kubernetes.io/docs/reference/access-authn-authz/kubelet-tls-bootstrapping/#approval
   - https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-certs/#kubelet-serving-certs

@@ -27,6 +27,26 @@ details:
   - {label: Saved memory policy, value: node.memoryManagerState.policyName}
 explains:
   - {rule: component-crashing, scope: node}
+fixes:
+  - id: set-checkpoint-aside
+    title: set the stale checkpoint aside, so that the kubelet writes a new one
+    risk: >-
+      The kubelet forgets which CPUs or memory it has given to running containers. Those that had their own may share
+      them until their pods are made anew.
+    requires:
+      - claim: the file that the log names is a CPU or memory manager's checkpoint
+        holds: "!('file' in subject) || subject.file.matches('/(cpu|memory)_manager_state$')"
+    steps:
+      - each: "'file' in subject ? [subject.file] : ['/var/lib/kubelet/cpu_manager_state', '/var/lib/kubelet/memory_manager_state']"
+        move: ['{{ item }}']
+      - run:
+          command: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}']
+          afterUndo: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}']
+    verify:
+      - claim: the kubelet stays up
+        holds: node.kubeletStaysUp
+    within: 90s
+    followUp: If pods on the node need CPUs or memory of their own, drain it when you can.
 references:
   - https://kubernetes.io/docs/tasks/administer-cluster/cpu-management-policies/#changing-the-cpu-manager-policy
 examples:

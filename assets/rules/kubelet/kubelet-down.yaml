@@ -23,6 +23,28 @@ details:
 explains:
   - {rule: apiserver-down, scope: node}
   - {rule: node-not-ready, scope: node}
+fixes:
+  - id: start-kubelet
+    title: start the kubelet, now and at every boot
+    risk: Someone may have stopped it on purpose, as for a restore of etcd. The node's pods start again, and undo stops the kubelet.
+    requires:
+      - claim: the kubelet is a service of its own
+        holds: node.kubeletUnit == 'kubelet'
+      - claim: the container runtime is running
+        holds: node.runtimeRunning
+        veto: true
+    steps:
+      - run: {command: [systemctl, start, kubelet], undo: [systemctl, stop, kubelet]}
+        disruptive: true
+      - if: "!node.units.kubelet.enabled"
+        run: {command: [systemctl, enable, kubelet], undo: [systemctl, disable, kubelet]}
+    verify:
+      - claim: the kubelet stays up
+        holds: node.kubeletStaysUp
+      - claim: the cluster hears from the node
+        holds: "!node.unheard"
+        veto: true
+    within: 90s
 references:
   - https://kubernetes.io/docs/tasks/debug/debug-cluster/
 examples:

@@ -36,6 +36,55 @@ details:
   - {label: Kubelet, value: node.kubeletVersion}
 explains:
   - {rule: component-crashing, scope: node}
+fixes:
+  - id: remove-flag
+    title: remove what the kubelet does not know from its settings
+    risk: >-
+      The kubelet runs without the setting. If the name is only misspelt, or the setting has moved to the configuration
+      file, put it right by hand instead.
+    let:
+      # The kubelet names only the first flag that it rejects, so others that its version has dropped go too.
+      flags: >-
+        cel.bind(dropped, {
+          '1.24': ['network-plugin', 'network-plugin-mtu', 'cni-bin-dir', 'cni-conf-dir', 'cni-cache-dir', 'docker-endpoint',
+            'image-pull-progress-deadline', 'dynamic-config-dir'],
+          '1.27': ['container-runtime']},
+          (('flag' in subject ? [subject.flag] : []) +
+            dropped.filter(v, present(node.kubeletVersion) && version(node.kubeletVersion) >= version(v)).map(v, dropped[v]).flatten())
+            .distinct().sort())
+    requires:
+      - claim: the kubelet is a service of its own
+        holds: node.kubeletUnit == 'kubelet'
+      - claim: the kubelet's log names the flag or gate, and a file of its unit or its configuration has it
+        holds: >-
+          'flag' in subject && node.kubeletArguments.exists(f, node.kubeletArguments[f].matches('--' + subject.flag + '([= ]|$)')) ||
+          'gate' in subject && (node.kubeletArguments.exists(f, node.kubeletArguments[f].matches('[=, ]' + subject.gate + '=')) ||
+            node.kubeletConfig.?featureGates[?subject.gate].hasValue())
+    steps:
+      - each: >-
+          node.kubeletArguments.map(f, f).sort().map(f,
+            subject.flags.split(',').filter(flag, flag != '' && node.kubeletArguments[f].matches('--' + flag + '([= ]|$)'))
+              .map(flag, {'file': f, 'flag': flag})).flatten()
+        edit:
+          path: '{{ item.file }}'
+          replace: '(?m)^([^#\n]*?)[ \t]*--{{ item.flag }}(?:=(?:\\?"[^"\s]*"|''[^''\s]*''|[^\s"''\\]*)|[ \t]+[^-\s"''$\\][^\s"''\\]*)?([\s"''\\]|$)'
+          with: '${1}${2}'
+      - each: "'gate' in subject ? node.kubeletArguments.filter(f, node.kubeletArguments[f].matches('[=, ]' + subject.gate + '=')).sort() : []"
+        edit:
+          path: '{{ item }}'
+          replace: '(?m)^([^#\n]*--feature-gates)[= ](["'']?(?:\w+=\w+,)*?),?{{ subject.gate }}=\w+,?'
+          with: '${1}=${2}'
+      - if: "'gate' in subject && present(node.kubeletConfig) && node.kubeletConfig.?featureGates[?subject.gate].hasValue()"
+        edit: {path: '{{ node.kubeletConfigFile }}', replace: '(?m)^[ \t]+{{ subject.gate }}:[ \t]*(?:true|false)\b.*\n?'}
+      - run: {command: [systemctl, daemon-reload], afterUndo: [systemctl, daemon-reload]}
+      - run:
+          command: [systemctl, restart, kubelet]
+          afterUndo: [systemctl, restart, kubelet]
+    verify:
+      - claim: the kubelet stays up, if it has a cluster
+        holds: node.kubeletRecovered
+    within: 90s
+    followUp: Remove it from whatever wrote the file too, such as the ConfigMap kubelet-config or your provisioning.
 references:
   - https://kubernetes.io/docs/reference/command-line-tools-reference/kubelet/
   - https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates-removed/

@@ -25,6 +25,36 @@ details:
 explains:
   - {rule: apiserver-down, scope: node}
   - {rule: cni-not-installed, scope: node}
+fixes:
+  - id: use-existing-resolv-conf
+    title: point the kubelet at a resolv.conf that exists
+    risk: The kubelet restarts, and running pods stay up. New pods get that file's name servers and search domains.
+    impact: The file is {{ node.upstreamResolvConf }}.
+    requires:
+      - claim: the kubelet is a service of its own
+        holds: node.kubeletUnit == 'kubelet'
+      - claim: the node has a resolv.conf with real name servers (if not, start systemd-resolved or write one)
+        holds: present(node.upstreamResolvConf)
+    steps:
+      - each: node.resolvConfFlagFiles
+        edit: {path: '{{ item }}', replace: '(?m)^([^#\n]*--resolv-conf[= ]["'']?)/[^\s"'']+', with: '${1}{{ node.upstreamResolvConf }}'}
+      - if: size(node.resolvConfFlagFiles) == 0
+        edit: {path: '{{ node.kubeletConfigFile }}', set: resolvConf, to: '{{ node.upstreamResolvConf }}'}
+      - run: {command: [systemctl, daemon-reload], afterUndo: [systemctl, daemon-reload]}
+      - run:
+          command: [systemctl, restart, kubelet]
+          afterUndo: [systemctl, restart, kubelet]
+        disruptive: true
+    verify:
+      - claim: the file that resolvConf names exists
+        holds: node.podResolvConf['exists'] == 'yes'
+      - claim: the kubelet stays up
+        holds: node.kubeletStaysUp
+      - claim: the node's system pods that need no pod network have started
+        holds: "!node.pods.exists(p, p.spec.?hostNetwork.orValue(false) && p.?status.phase.orValue('') == 'Pending')"
+        veto: true
+    within: 2m
+    followUp: kubeadm upgrade writes the kubelet's configuration anew from the ConfigMap kubelet-config, so look at resolvConf there too.
 references:
   - https://kubernetes.io/docs/tasks/administer-cluster/dns-debugging-resolution/#known-issues
 examples:

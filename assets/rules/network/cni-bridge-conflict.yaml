@@ -25,6 +25,33 @@ checks:
 details:
   - {label: cni0, value: "node.addresses.filter(a, a.interface == 'cni0').map(a, a.ip + '/' + string(a.prefix))"}
   - {label: Pod subnet, value: node.bridgeSubnets}
+fixes:
+  - id: remove-old-address
+    title: take the earlier network's address off the bridge
+    risk: Pods that still have an address in the earlier network lose their gateway, and must be deleted.
+    impact: '{{ subject.bridge }} loses {{ subject.old }}, and the next pod gives it {{ subject.address }}.'
+    let:
+      old: >-
+        node.addresses.filter(a, a.interface == subject.bridge && !a.ip.startsWith('fe80') && a.ip.contains(':') == subject.address.contains(':'))
+          .map(a, a.ip + '/' + string(a.prefix))
+    requires:
+      - claim: the bridge is one that a CNI plugin makes, and has an old address of that family
+        holds: subject.bridge.matches('^(cni|cbr|kube-bridge)') && subject.old != ''
+      - claim: the node's default route does not use the bridge
+        holds: "!present(node.defaultRoutes) || !node.defaultRoutes.exists(r, subject.bridge in regex.extractAll(r, r'\\S+'))"
+    steps:
+      # Deleting the bridge would cure it too, but could not be undone. A secondary address goes before its primary.
+      - each: subject.old.split(',').reverse()
+        run:
+          command: [ip, addr, del, '{{ item }}', dev, '{{ subject.bridge }}']
+          undo: [ip, '-{{ item.contains(":") ? 6 : 4 }}', addr, flush, dev, '{{ subject.bridge }}', scope, global]
+          afterUndo: [ip, addr, add, '{{ item }}', dev, '{{ subject.bridge }}']
+        disruptive: true
+    verify:
+      - claim: a new pod has given the bridge its right address
+        holds: node.addresses.exists(a, a.interface == subject.bridge && a.ip + '/' + string(a.prefix) == subject.address)
+    within: 90s
+    followUp: If the old address comes back, remove the earlier network's file from /etc/cni/net.d.
 references:
   - https://www.cni.dev/plugins/current/main/bridge/
 examples:

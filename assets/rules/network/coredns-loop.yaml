@@ -22,6 +22,48 @@ checks:
   - {claim: a DNS pod is not ready, holds: "cluster.ailingSystemPods.exists(p, p.contains('dns'))", veto: true}
 details:
   - {label: Pods' name servers, value: node.podNameservers}
+fixes:
+  - id: use-upstream-resolv-conf
+    title: give pods the node's real name servers, and replace its failing DNS pods
+    risk: >-
+      The kubelet restarts, and running pods stay up. Pods no longer go through the node's local resolver, and so
+      lose any split DNS that it does.
+    impact: The file is {{ node.upstreamResolvConf }}.
+    let:
+      pods: >-
+        node.pods.filter(p, p.metadata.?labels['k8s-app'].orValue('') == 'kube-dns' && has(p.metadata.ownerReferences) &&
+          p.metadata.name in cluster.ailingSystemPods).map(p, p.metadata.name)
+    requires:
+      - claim: the kubelet is a service of its own
+        holds: node.kubeletUnit == 'kubelet'
+      - claim: the node has a resolv.conf with real name servers (if not, start systemd-resolved or write one)
+        holds: present(node.upstreamResolvConf)
+    steps:
+      - each: node.resolvConfFlagFiles
+        edit: {path: '{{ item }}', replace: '(?m)^([^#\n]*--resolv-conf[= ]["'']?)/[^\s"'']+', with: '${1}{{ node.upstreamResolvConf }}'}
+      - if: size(node.resolvConfFlagFiles) == 0
+        edit: {path: '{{ node.kubeletConfigFile }}', set: resolvConf, to: '{{ node.upstreamResolvConf }}'}
+      - run: {command: [systemctl, daemon-reload], afterUndo: [systemctl, daemon-reload]}
+      - run:
+          command: [systemctl, restart, kubelet]
+          afterUndo: [systemctl, restart, kubelet]
+        disruptive: true
+      # A pod keeps the resolv.conf that it started with, however often its container restarts.
+      - each: subject.pods.split(',')
+        if: item != ''
+        delete: {apiVersion: v1, kind: Pod, namespace: kube-system, name: '{{ item }}'}
+    verify:
+      - claim: the kubelet hands pods no loopback name server
+        holds: "!node.podNameservers.exists(s, s.startsWith('127.') || s == '::1')"
+      - claim: the kubelet stays up
+        holds: node.kubeletStaysUp
+      - claim: a DNS pod is ready (one that has moved to another node needs the same fix there)
+        holds: >-
+          cluster.systemPods.exists(p, p.metadata.?labels['k8s-app'].orValue('') == 'kube-dns' && !(p.metadata.name in cluster.ailingSystemPods))
+      - claim: no DNS pod on this node is failing
+        holds: "!node.pods.exists(p, p.metadata.?labels['k8s-app'].orValue('') == 'kube-dns' && p.metadata.name in cluster.ailingSystemPods)"
+    within: 2m
+    followUp: Other nodes may have the same fault, which shows once CoreDNS runs there. Set resolvConf in the ConfigMap kubelet-config too.
 references:
   - https://coredns.io/plugins/loop/#troubleshooting
 examples:

@@ -31,6 +31,87 @@ details:
   - {label: Runtime, value: "node.runtimeCgroupDriver + ' (' + node.runtimeUnit + ')'"}
 explains:
   - {rule: component-crashing, scope: node}
+fixes:
+  - id: use-systemd-driver
+    title: use the systemd cgroup driver for both
+    risk: >-
+      The one that changes restarts, and so does the kubelet. Pods on the node may be restarted, etcd and the API server
+      among them, and some may fail until they are made anew. Drain the node first if it carries work.
+    let:
+      changes: "node.kubeletCgroupDriver != 'systemd' ? 'kubelet' : node.runtimeUnit"
+      flagFiles: node.kubeletArguments.filter(f, node.kubeletArguments[f].contains('--cgroup-driver')).sort()
+      # The table of containerd's runc, if the setting has to be added.
+      runc: >-
+        node.runtimeUnit != 'containerd' || node.runtimeCgroupDriver == 'systemd' || size(node.containerdCgroupLines) > 0 ? '' :
+        present(node.containerdConfig) && node.containerdConfig.matches(r'(?m)^\s*version\s*=\s*[3-9]') ?
+          'io.containerd.cri.v1.runtime' : 'io.containerd.grpc.v1.cri'
+    requires:
+      - claim: systemd runs the kubelet
+        holds: node.kubeletUnit == 'kubelet'
+      - claim: it is not Docker that has to change, whose restart would stop every container
+        holds: subject.changes != 'docker'
+      # In containerd 1, an imported file replaces a plugin's whole section.
+      - claim: containerd's configuration is one file of version 2 or later, or has no plugin settings, and runs runc
+        holds: >-
+          subject.runc == '' || !present(node.containerdConfig) || cel.bind(text, node.containerdConfig,
+            (text.matches(r'(?m)^\s*version\s*=\s*[2-9]') || !text.matches(r'(?m)^\s*version\s*=|\[plugins|_plugins\s*=\s*\[\s*[^\s\]]')) &&
+            !text.matches(r'imports\s*=\s*\[\s*[^\s\]]|runtime\.v1\.linux["\x27]\s*\n|(?m)^\s*options\s*[=.]') &&
+            regex.extractAll(text, r'default_runtime_name\s*=\s*.([\w-]+)').all(name, name == 'runc'))
+    steps:
+      - each: subject.flagFiles.split(',')
+        if: subject.changes == 'kubelet' && item != ''
+        edit: {path: '{{ item }}', optional: true, replace: '(?m)^([^#\n]*--cgroup-driver[= ]["'']?)cgroupfs', with: '${1}systemd'}
+      - if: subject.changes == 'kubelet' && subject.flagFiles == ''
+        edit: {path: '{{ node.kubeletConfigFile }}', set: cgroupDriver, to: systemd}
+      - if: subject.changes == 'crio'
+        write:
+          path: /etc/crio/crio.conf.d/zz-kbtui-cgroup.conf
+          content: |
+            [crio.runtime]
+            cgroup_manager = "systemd"
+      - each: node.containerdCgroupLines.map(l, l.split(' ')[0]).distinct()
+        if: subject.changes == 'containerd'
+        edit: {path: '{{ item }}', replace: '(?m)^([ \t]*SystemdCgroup *= *)false', with: '${1}true'}
+      - if: subject.runc != '' && !present(node.containerdConfig)
+        edit: {path: &config /etc/containerd/config.toml, line: version = 2}
+      - if: subject.runc != '' && present(node.containerdConfig) && !node.containerdConfig.matches(r'(?m)^\s*version\s*=')
+        edit: {path: *config, replace: '\A', with: "version = 2\n"}
+      # In containerd 1, naming runc's table drops its default runtime_type.
+      - if: subject.runc != '' && !(present(node.containerdConfig) && node.containerdConfig.matches(r'runtimes\.["\x27]?runc["\x27]?\]'))
+        edit:
+          path: *config
+          replace: '\n?\z'
+          with: "\n\n[plugins.\"{{ subject.runc }}\".containerd.runtimes.runc]\n  runtime_type = \"io.containerd.runc.v2\"\n"
+      - if: subject.runc != '' && !(present(node.containerdConfig) && node.containerdConfig.matches(r'runtimes\.["\x27]?runc["\x27]?\.options\]'))
+        edit: {path: *config, replace: '\n?\z', with: "\n\n[plugins.\"{{ subject.runc }}\".containerd.runtimes.runc.options]\n"}
+      - if: subject.runc != ''
+        edit:
+          path: *config
+          replace: '(?m)^([ \t]*)(\[plugins\.["'']{{ subject.runc }}["'']\.containerd\.runtimes\.["'']?runc["'']?\.options\].*)$'
+          with: "${1}${2}\n${1}  SystemdCgroup = true"
+      - if: subject.changes != 'kubelet'
+        run:
+          command: [systemctl, restart, '{{ node.runtimeUnit }}']
+          afterUndo: [systemctl, restart, '{{ node.runtimeUnit }}']
+        disruptive: true
+      - run: {command: [systemctl, daemon-reload], afterUndo: [systemctl, daemon-reload]}
+      - run:
+          command: [systemctl, restart, kubelet]
+          afterUndo: [systemctl, restart, kubelet]
+        disruptive: true
+    verify:
+      - claim: both are configured with the systemd driver
+        holds: node.kubeletCgroupDriver == 'systemd' && node.runtimeCgroupDriver == 'systemd'
+      - claim: the runtime works
+        holds: node.runtimeServes
+      - claim: the kubelet stays up, if it has a cluster
+        holds: node.kubeletRecovered
+      - claim: the node's API server is alive, if it has one
+        holds: "!node.isControlPlane || node.localAPI.livez in [200, 401, 403]"
+    within: 3m
+    followUp: >-
+      Pods that were running keep their old cgroups until they are made anew, so drain and reboot the node when you can.
+      If it was the kubelet that changed, set cgroupDriver in the ConfigMap kubelet-config too, or an upgrade puts it back.
 references:
   - https://kubernetes.io/docs/setup/production-environment/container-runtimes/#cgroup-drivers
 examples:

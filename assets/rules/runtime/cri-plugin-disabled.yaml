@@ -36,6 +36,37 @@ details:
   - {label: Kubelet, value: node.kubeletVersion}
 explains:
   - {rule: runtime-down, scope: node}
+fixes:
+  - id: enable-cri
+    title: take the CRI plugin out of disabled_plugins, and restart containerd
+    risk: containerd restarts. Its containers keep running, but where Docker's unit is bound to it, Docker and its containers restart too.
+    requires:
+      - claim: containerd is the kubelet's runtime
+        holds: "'containerd' in node.units && (present(node.runtimeUnit) ? node.runtimeUnit == 'containerd' : !present(node.runtimeEndpoint) && !node.configured)"
+    steps:
+      - each: "['cri', 'io.containerd.grpc.v1.cri', 'io.containerd.cri.v1.runtime', 'io.containerd.cri.v1.images']"
+        edit:
+          path: /etc/containerd/config.toml
+          optional: true
+          replace: '(?m)^([ \t]*disabled_plugins\s*=\s*\[(?:#[^\n]*\n|[^\]#])*?)["'']{{ item }}["''][ \t]*,?[ \t]*'
+          with: '${1}'
+      - run:
+          command: [systemctl, restart, containerd]
+          afterUndo: [systemctl, restart, containerd]
+        disruptive: true
+      - if: node.configured && present(node.kubeletUnit)
+        run:
+          command: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}']
+          afterUndo: [systemctl, --no-block, restart, '{{ node.kubeletUnit }}']
+    verify:
+      - claim: containerd serves the CRI
+        holds: "!node.criDisabled && node.runtimeServes"
+      - claim: the kubelet stays up, if it has a cluster
+        holds: node.kubeletRecovered
+    within: 90s
+    followUp: >-
+      The configuration that Docker's package ships also lacks SystemdCgroup = true, which kubeadm's kubelet needs.
+      Once the node has joined, look for cgroup-driver-mismatch.
 references:
   - https://kubernetes.io/docs/setup/production-environment/container-runtimes/#containerd
 examples:

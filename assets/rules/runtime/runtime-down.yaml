@@ -52,6 +52,29 @@ details:
   - {label: Sockets found, value: node.criSockets}
 explains:
   - {rule: component-crashing, scope: node}
+fixes:
+  - id: start-runtime
+    title: start the container runtime, now and at every boot
+    risk: Someone may have stopped it on purpose, as for a restore of etcd. The node's pods start again, and undo stops the runtime.
+    let:
+      units: "(node.runtimeUnit == 'docker' ? ['docker', 'cri-docker'] : [node.runtimeUnit]).filter(u, u in node.units)"
+    requires:
+      - claim: the runtime is stopped, rather than crashing or serving another socket
+        holds: node.units[node.runtimeUnit].state in ['inactive', 'failed']
+    steps:
+      - each: subject.units.split(',')
+        if: node.units[item].state in ['inactive', 'failed']
+        run: {command: [systemctl, start, '{{ item }}'], undo: [systemctl, stop, '{{ item }}'], timeout: 2m}
+        disruptive: true
+      - each: subject.units.split(',')
+        if: "!node.units[item].enabled"
+        run: {command: [systemctl, enable, '{{ item }}'], undo: [systemctl, disable, '{{ item }}']}
+    verify:
+      - claim: the runtime works
+        holds: node.runtimeServes
+      - claim: the kubelet stays up, unless it is stopped too
+        holds: node.kubeletRecovered || node.units.kubelet.state == 'inactive'
+    within: 90s
 references:
   - https://kubernetes.io/docs/setup/production-environment/container-runtimes/
 examples:
