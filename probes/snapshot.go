@@ -19,6 +19,8 @@ type (
 	Gap = engine.Gap
 	// Line is a log line, ready to be drawn.
 	Line = engine.Line
+	// Mark is a Line that the operator has picked out.
+	Mark = engine.Mark
 	// Step is a stage, and how a Node stands at it.
 	Step = diagnose.Step
 	// Finding is one fault, on however many nodes.

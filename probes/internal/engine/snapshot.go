@@ -27,6 +27,14 @@ type Snapshot struct {
 	Actions []fix.Result
 	// InForce lists the journal's fixes of this cluster that have not been undone, oldest first.
 	InForce []fix.Record
+	// Marks lists the lines that the operator has marked, in the order of marking.
+	Marks []Mark
+}
+
+// Mark is a line that the operator has picked out, with their note if they wrote one.
+type Mark struct {
+	diagnose.Evidence
+	Note string
 }
 
 // Link is the state of a connection.
@@ -73,6 +81,8 @@ type Node struct {
 	Steps []diagnose.Step
 	// Membership is what the API says of the node: "Ready", "NotReady", "never joined"; empty when unknown.
 	Membership string
+	// ClockOffset is how far the node's clock is ahead of this machine's; 0 when unknown.
+	ClockOffset time.Duration
 	// Lines counts all lines read.
 	Lines   int
 	Sources []Source
