@@ -13,12 +13,14 @@ advice: |-
   The issuer "kubernetes", but another key: take the other cluster's servers out of the pool, or replace a kubeconfig that is left from before kubeadm reset.
 settle: openssl s_client -connect {{ subject.endpoint ?? ENDPOINT:6443 }} -CAfile /etc/kubernetes/pki/ca.crt -verify_return_error </dev/null
 match:
-  - decisive: 'https://(?P<endpoint>[^/\s"]+)/(api/v1|apis/[\w.-]+|(api|apis|version|healthz|livez|readyz|cacerts|openapi/v\d)["?:]).*certificate signed by unknown authority'
+  - decisive: 'https://(?P<endpoint>[^/\s"]+)/(api/v1(/(nodes|namespaces|services|pods|endpoints|configmaps|secrets|events|persistent|replication)|["?:])|apis/[\w.-]+|(api|apis|version|healthz|livez|readyz|cacerts|openapi/v\d)["?:]).*certificate signed by unknown authority'
     unless: &elsewhere 'failed calling webhook|webhook|pull(ing)? image|pull and unpack|/v2/|:1025\d|:237\d|metrics\.k8s\.io'
     quiet: 3m
   - decisive: '(Unable to connect to the server|Unable to register node|Failed to list \*v1|couldn''t validate the identity of the API Server|/cacerts is not trusted|CA cert validation failed|Kubernetes cluster unreachable).*certificate signed by unknown authority'
     unless: *elsewhere
     quiet: 3m
+  - hint: 'candidate authority certificate "(kubernetes|minikubeCA|(k3s|rke2)-server-ca)'
+    unless: 'Unable to authenticate the request|webhook|:1025\d|:237\d'
 clear:
   - milestone: registered
   - milestone: kubeadm-succeeded
@@ -50,10 +52,12 @@ references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/troubleshooting-kubeadm/#tls-certificate-errors
 examples:
   match:
+    - 'x509: certificate signed by unknown authority (possibly because of "crypto/rsa: verification error" while trying to verify candidate authority certificate "kubernetes")'
     - 'E0603 09:15:04.110232 812 reflector.go:153] Failed to list *v1.Service: Get https://api.example.test:6443/api/v1/services?limit=500: x509: certificate signed by unknown authority'
     - 'E0603 09:15:04.110232 812 controller.go:145] "Failed to ensure lease exists, will retry" err="Get \"https://192.0.2.10:6443/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/w1?timeout=10s\": tls: failed to verify certificate: x509: certificate signed by unknown authority"'
     - 'Unable to connect to the server: x509: certificate signed by unknown authority (possibly because of "crypto/rsa: verification error" while trying to verify candidate authority certificate "kubernetes")'
   ignore:
+    - 'Get "https://pay.example/api/v1/charges": x509: certificate signed by unknown authority'
     - 'failed to pull and unpack image "registry.example.test/pause:3.9": Head "https://registry.example.test/v2/pause/manifests/3.9": x509: certificate signed by unknown authority'
     - 'Get "https://192.0.2.10:6443/api/v1/nodes": x509: certificate has expired or is not yet valid'
     - 'Get "https://192.0.2.10:6443/api/v1/nodes": x509: certificate is valid for 10.96.0.1, not 192.0.2.10'

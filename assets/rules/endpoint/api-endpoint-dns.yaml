@@ -17,6 +17,9 @@ match:
     unless: *other
     quiet: 3m
   - decisive: 'unable to resolve Kubernetes API server name|K8SAPIServerDNSLookupFail'
+  - decisive: 'Enable failed: .*exit status=52\b'
+  - transient: '(Failed to connect to proxy|Remotedialer proxy error).*dial tcp:? lookup (?P<name>[\w.-]+)'
+    grace: 30s
 clear:
   - milestone: registered
   - milestone: kubeadm-succeeded
@@ -36,6 +39,8 @@ references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/create-cluster-kubeadm/#considerations-about-apiserver-advertise-address-and-controlplaneendpoint
 examples:
   match:
+    - 'level=error msg="Failed to connect to proxy" error="dial tcp: lookup k3s.example: no such host"'
+    - 'Enable failed: failed to execute command: command terminated with exit status=52'
     - 'E0603 09:15:04.110232 812 kubelet_node_status.go:96] "Unable to register node with API server" err="Post \"https://api.example.test:6443/api/v1/nodes\": dial tcp: lookup api.example.test on 192.0.2.53:53: no such host"'
     - 'Unable to connect to the server: dial tcp: lookup api.example.test: Temporary failure in name resolution'
     - 'Code="K8SAPIServerDNSLookupFailVMExtensionError"'

@@ -22,6 +22,9 @@ match:
     quiet: 3m
   - transient: 'failed to get CA certs.*(context deadline exceeded|connection reset by peer|EOF|i/o timeout|no route to host)'
   - decisive: 'Unable to establish (outbound )?connection from agents to Kubernetes API server|K8SAPIServerConnFail'
+  - decisive: 'Enable failed: .*exit status=51\b'
+  - hint: '(validate the identity of the API Server|request (the )?cluster.info).*(context deadline|Client\.Timeout)|\.(eks\.amazonaws\.com|azmk8s\.io)(:443)?/api\S* context deadline exceeded'
+    unless: 'JWS|x509|refused|forbidden|lookup \S+|proxyconnect'
 clear:
   - milestone: registered
   - milestone: kubeadm-succeeded
@@ -45,6 +48,8 @@ references:
   - https://kubernetes.io/docs/reference/networking/ports-and-protocols/
 examples:
   match:
+    - 'couldn''t validate the identity of the API Server: failed to request the cluster-info ConfigMap: client rate limiter Wait returned an error: context deadline exceeded'
+    - 'Enable failed: failed to execute command: command terminated with exit status=51'
     - 'E0603 09:15:34.100391 812 certificate_manager.go:562] "Failed while requesting a signed certificate from the control plane" err="cannot create certificate signing request: Post \"https://203.0.113.7:31482/apis/certificates.k8s.io/v1/certificatesigningrequests\": dial tcp 203.0.113.7:31482: i/o timeout"'
     - '[discovery] Failed to request cluster info, will try again: dial tcp 192.0.2.10:6443: connect: no route to host'
     - 'error execution phase preflight: couldn''t validate the identity of the API Server: Get "https://192.0.2.10:6443/api/v1/namespaces/kube-public/configmaps/cluster-info?timeout=10s": net/http: request canceled while waiting for connection'
