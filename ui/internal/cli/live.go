@@ -13,6 +13,7 @@ import (
 	"github.com/kbtui/kbtui/kube"
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/sshx"
+	"github.com/kbtui/kbtui/ui/internal/console"
 	"github.com/kbtui/kbtui/ui/internal/inventory"
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
@@ -50,6 +51,10 @@ func (a *app) clusterName() string {
 }
 
 func (a *app) watch(ctx context.Context, hosts []inventory.Host, ssh sshx.Options, meta report.Meta, interactive bool) error {
+	if interactive {
+		a.login.questions = make(console.Questions)
+		ssh.Ask = a.login.questions.Ask
+	}
 	cluster, disconnect, err := a.connect(hosts, ssh)
 	if err != nil {
 		return err

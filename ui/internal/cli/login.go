@@ -7,11 +7,16 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/kbtui/kbtui/sshx"
+	"github.com/kbtui/kbtui/ui/internal/console"
 	"github.com/kbtui/kbtui/ui/internal/inventory"
 )
 
 // login is what the command line says of logging in. It overrides the inventory and the ssh config.
-type login struct{ user, identity, jump string }
+type login struct {
+	user, identity, jump string
+	// questions is nil unless the console is to ask them.
+	questions console.Questions
+}
 
 func (l *login) declare(flags *pflag.FlagSet) {
 	flags.StringVarP(&l.user, "user", "u", "", "log in to every node under this `name`")

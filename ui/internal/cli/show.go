@@ -26,7 +26,7 @@ func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, star
 	}
 	defer session.Close()
 	if interactive {
-		return console.Run(ctx, session, console.Options{Name: meta.Name, Simulated: meta.Simulated, ReadOnly: a.readOnly})
+		return console.Run(ctx, session, console.Options{Name: meta.Name, Simulated: meta.Simulated, ReadOnly: a.readOnly, Questions: a.login.questions})
 	}
 
 	limited, cancel := context.WithTimeout(ctx, a.timeout)

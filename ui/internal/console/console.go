@@ -41,6 +41,8 @@ type Options struct {
 	Simulated, ReadOnly bool
 	// ExportDir is where reports go. Empty means the current folder.
 	ExportDir string
+	// Questions may be nil, where no login asks any.
+	Questions Questions
 }
 
 // Run shows the console until the operator quits or ctx ends. A fix that is
@@ -52,7 +54,7 @@ func Run(ctx context.Context, s Session, o Options) error {
 func run(ctx context.Context, s Session, o Options, options ...tea.ProgramOption) error {
 	work := newTasks(ctx)
 	m := newModel(s, o, work)
-	_, err := tea.NewProgram(m, append(options, tea.WithContext(ctx))...).Run()
+	_, err := tea.NewProgram(&prompter{model: m}, append(options, tea.WithContext(ctx))...).Run()
 	work.stop()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
