@@ -63,6 +63,8 @@ type guess struct {
 	secret   *secret
 	host     string
 	question string
+	// hint is an answer that is worth a try before asking.
+	hint string
 	// began is when the dial did. The zero time makes a refusal to answer last for good.
 	began time.Time
 
@@ -121,7 +123,7 @@ func (g *guess) next(ctx context.Context) (string, error) {
 // untried returns the answer that this host took before, or else the newest that it has not refused.
 func (g *guess) untried() (answer string) {
 	g.locked(func(s *secret) {
-		for _, proven := range s.proven {
+		for _, proven := range slices.Concat([]string{g.hint}, s.proven) {
 			took, tried := s.verdicts[trial{g.host, proven}]
 			if took || !tried {
 				answer = proven

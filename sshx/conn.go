@@ -18,7 +18,7 @@ const silentIntervals = 4
 
 var (
 	errSilent = errors.New("the node stopped answering; check its power and network")
-	errLost   = errors.New("the SSH connection was lost")
+	errLost   = errors.New("the SSH connection was lost; check the node, its sshd and the network")
 )
 
 // Conn is a connection to one node. It is safe for concurrent use, and closes

@@ -145,6 +145,7 @@ func (d *Dialer) dial(ctx context.Context, t Target) (*Conn, error) {
 		// A node is of use without root, so a refusal to answer is not asked about again at each reconnection.
 		question := fmt.Sprintf("sudo password for %s on %s (empty to go on without root):", s.user, c.name)
 		password = d.asker.guess("sudo "+s.user, s.path(), question, time.Time{})
+		password.hint = c.loginPassword
 		defer password.end()
 	}
 	if err := c.findPrivileges(ctx, d.timeouts.shell, password); err != nil {

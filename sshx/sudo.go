@@ -27,10 +27,6 @@ func (c *Conn) findPrivileges(ctx context.Context, timeout time.Duration, passwo
 		how.terminal = true
 		root, err = c.isRoot(ctx, how, timeout)
 	}
-	if c.sudoSaid(err, wantsPassword) && c.loginPassword != "" {
-		how.password = c.loginPassword
-		root, err = c.isRoot(ctx, how, timeout)
-	}
 	for password != nil && (c.sudoSaid(err, wantsPassword) || errors.Is(err, errWrongPassword)) {
 		var unanswered error
 		if how.password, unanswered = password.next(ctx); unanswered != nil {
