@@ -31,6 +31,23 @@ details:
 explains:
   - {rule: cloud-init-script-failed, scope: node}
   - {rule: kubelet-config-missing, scope: node}
+fixes:
+  - id: reboot-at-once
+    title: set wait-cloudinit-timeout=0 in tools.conf, which only helps in the template
+    risk: >-
+      Guest customisation then reboots at once, before cloud-init's scripts begin.
+      That breaks an image that needs cloud-init to finish before the reboot.
+    steps:
+      - edit:
+          path: /etc/vmware-tools/tools.conf
+          line: wait-cloudinit-timeout=0
+          replacing: '^\s*wait-cloudinit-timeout\s*='
+          under: '[deployPkg]'
+    unverifiable: The setting only helps in the image template. This node's provisioning was cut off, and stays so.
+    followUp: |-
+      Put this in /etc/vmware-tools/tools.conf of the image template, then replace the Machine:
+        [deployPkg]
+        wait-cloudinit-timeout=0
 references:
   - https://github.com/vmware/open-vm-tools/issues/684
 examples:

@@ -30,6 +30,58 @@ details:
         r.resources.exists(name, name in ['deployments', '*', '*/*'])))).map(c, c.metadata.name)
 explains:
   - {rule: kubeadm-gave-up, scope: node}
+fixes:
+  - id: exempt-and-restore-tag
+    title: exempt kube-system from Connaisseur, and restore CoreDNS's tag
+    risk: &rolls The DNS pods are replaced one by one. The tag may have moved to another image since it was pinned.
+    weakens: Connaisseur checks no image's signature in kube-system, and CoreDNS is no longer pinned to a digest.
+    requires:
+      - claim: Connaisseur checks kube-system
+        holds: size(cluster.connaisseurSelectors) > 0
+      - claim: Connaisseur's webhook has a namespaceSelector that heeds the label, which its chart's namespacedValidation adds
+        holds: >-
+          cel.bind(key, 'securesystemsengineering.connaisseur/webhook', cluster.connaisseurSelectors.all(s,
+            s.?matchLabels[?key].orValue('ignore') != 'ignore' || s.?matchExpressions.orValue([]).exists(e, e.key == key &&
+              (e.operator in ['In', 'Exists']) != (e.operator.endsWith('Exists') || 'ignore' in e.values))))
+      - &tagged
+        claim: there is one CoreDNS Deployment, and its image has a version before the digest; without one, set the image by hand
+        holds: size(cluster.dns) == 1 && cluster.dnsImage.matches(r':v?\d+\.\d+[^/:@]*@sha256:')
+    steps:
+      - patch:
+          apiVersion: v1
+          kind: Namespace
+          name: kube-system
+          merge: {metadata: {labels: {securesystemsengineering.connaisseur/webhook: ignore}}}
+      - &restore
+        patch:
+          apiVersion: apps/v1
+          kind: Deployment
+          namespace: kube-system
+          name: '{{ cluster.dns[0].metadata.name }}'
+          merge: {spec: {template: {spec: {containers: {0: {image: "{{ cluster.dnsImage.split('@')[0] }}"}}}}}}
+    verify: &rolledOut
+      - claim: kubeadm would read a version from the image
+        holds: "!cluster.dnsImage.contains('@')"
+      - claim: every DNS pod has that image and is available
+        holds: >-
+          cluster.dns.all(d, d.?status.observedGeneration.orValue(0) >= d.metadata.?generation.orValue(0) &&
+            ['replicas', 'updatedReplicas', 'availableReplicas'].all(count, d.?status[?count].orValue(0) == d.spec.replicas))
+    within: 3m
+    followUp: |-
+      Run the kubeadm command again. Once kubeadm is 1.30 or later, turn the signature checks back on:
+        kubectl label --overwrite namespace kube-system securesystemsengineering.connaisseur/webhook=validate
+  - id: restore-tag
+    title: restore CoreDNS's tag
+    risk: *rolls
+    weakens: CoreDNS is no longer pinned to a digest.
+    requires:
+      - claim: Connaisseur leaves kube-system alone
+        holds: size(cluster.connaisseurSelectors) == 0
+      - *tagged
+    steps: [*restore]
+    verify: *rolledOut
+    within: 3m
+    followUp: Run the kubeadm command again, before whatever pinned the image does so again.
 references:
   - https://github.com/kubernetes/kubernetes/pull/122967
 examples:

@@ -48,6 +48,30 @@ details:
 explains:
   - {rule: node-not-registered, scope: node}
   - {rule: kubeadm-gave-up, scope: node}
+fixes:
+  - id: note-for-balancer
+    title: write to the balancer's owner, with the foreign certificate
+    risk: None. kbtui changes nothing, and sends nothing.
+    requires:
+      - claim: the endpoint serves a foreign certificate, rather than the node's trusting the wrong CA
+        holds: size(node.foreignCertificates) > 0
+    steps:
+      - note:
+          title: for the owner of the load balancer
+          text: |-
+            {{ node.foreignAPIServer ? 'Please take every server that is not one of our API servers out of the pool of' :
+               'Please use TCP passthrough, with no SSL profile, to our API servers on' }} {{ node.endpoint.address }}.
+            {{ size(node.foreignCertificates) < size(node.endpoint.certificates) ? 'Some' : 'All' }} of our connections to it get a certificate that is not from our Kubernetes cluster's CA.
+            Our API servers: {{ cluster.apiAddresses ?? ask us for their addresses }}
+
+            Seen from {{ node.name }} at {{ now }}:
+              the foreign certificate is {{ node.foreignCertificates[0].subject }}, for {{ node.foreignCertificates[0].names ?? no name }}
+                issuer {{ node.foreignCertificates[0].issuer }}, SHA-256 starting {{ node.foreignCertificates[0].fingerprint }}
+              our CA is {{ node.currentCA.subject }}, SHA-256 starting {{ node.currentCA.fingerprint }}
+                (the CAs of different clusters often have the same name)
+
+            It is right when this succeeds on one of our nodes, ten times in a row:
+              openssl s_client -connect {{ node.endpoint.address }} -CAfile /etc/kubernetes/pki/ca.crt -verify_return_error </dev/null
 references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/troubleshooting-kubeadm/#tls-certificate-errors
 examples:

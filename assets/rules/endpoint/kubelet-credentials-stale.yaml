@@ -35,6 +35,99 @@ explains:
   - {rule: node-unauthorized, scope: node}
   - {rule: api-ca-mismatch, scope: node}
   - {rule: kubelet-anonymous, scope: node}
+fixes:
+  - id: regenerate
+    title: issue the kubelet new credentials from the cluster's CA
+    risk: >-
+      The kubelet restarts; its pods keep running. It then obeys this cluster,
+      and so ends any pod that an earlier cluster gave it.
+    requires:
+      - claim: the node is a control plane of kubeadm's, with the CA's key
+        holds: present(node.apiServer) && ['kubelet.conf', 'pki/ca.crt', 'pki/ca.key'].all(f, '/etc/kubernetes/' + f in node.files)
+      # Otherwise it may be ca.crt that is wrong, and the kubelet's credentials the last good ones.
+      - claim: the API endpoint's certificate is from the node's ca.crt
+        holds: node.endpoint.state == 'answers' && size(node.foreignCertificates) == 0
+      - claim: the kubelet's name is that of its old certificate or its Node
+        holds: >-
+          'CN=system:node:' + node.kubeletName in node.kubeletIdentity.subject.split(',') ||
+          present(node.object) && node.object.metadata.name == node.kubeletName
+    steps:
+      # A rotated certificate that stayed would win over the new one.
+      - move: [/etc/kubernetes/kubelet.conf, /var/lib/kubelet/pki/kubelet-client*]
+      - run:
+          command:
+            - kubeadm
+            - init
+            - phase
+            - kubeconfig
+            - kubelet
+            - --node-name={{ node.kubeletName }}
+            - --control-plane-endpoint={{ node.endpointAddress }}
+            - --apiserver-advertise-address={{ host(node.localAddress) }}
+            - --apiserver-bind-port={{ port(node.localAddress) }}
+            # Without it, kubeadm asks the internet for the newest release.
+            - --kubernetes-version={{ node.kubeadmVersion }}
+          harmless: it only writes kubelet.conf, which the first step restores
+      - run:
+          command: [systemctl, restart, kubelet]
+          # A kubelet that ran on could write a new certificate among those being restored.
+          undo: [systemctl, stop, kubelet]
+          afterUndo: [systemctl, restart, kubelet]
+        disruptive: true
+    verify: &accepted
+      - claim: the kubelet and the API server trust each other
+        holds: node.endpointTrusted && node.kubeletIdentity.signedBy(node.currentCA)
+      - claim: the kubelet runs, and the cluster hears from it
+        holds: "'kubelet' in node.processes && node.reporting"
+    within: 2m
+    followUp: |-
+      kubelet.conf now holds a certificate that expires in a year. To point it at the one that the kubelet renews, run:
+        kubeadm init phase kubelet-finalize all
+  - id: trust-cluster-ca
+    title: point kubelet.conf at the node's copy of the cluster's CA
+    risk: The kubelet restarts; its pods keep running.
+    requires:
+      - claim: the kubelet's own certificate is good
+        holds: node.kubeletIdentity.signedBy(node.currentCA) && node.kubeletIdentity.notAfter > now
+      - claim: the node's ca.crt is the cluster's, and the API endpoint's certificate is from it
+        holds: >-
+          ['kubelet.conf', 'pki/ca.crt'].all(f, '/etc/kubernetes/' + f in node.files) && node.ca.overlaps(node.currentCA) &&
+          node.endpoint.state == 'answers' && size(node.foreignCertificates) == 0
+    steps:
+      - edit:
+          path: /etc/kubernetes/kubelet.conf
+          replace: '(?m)^([ -]*)certificate-authority(-data)?: *\S+ *$'
+          with: '${1}certificate-authority: /etc/kubernetes/pki/ca.crt'
+      - run:
+          command: [systemctl, restart, kubelet]
+          afterUndo: [systemctl, restart, kubelet]
+        disruptive: true
+    verify: *accepted
+    within: 2m
+  - id: rejoin
+    title: make a token and a command with which to join the worker again
+    risk: Nothing changes on the worker until you run the commands there.
+    weakens: For two hours, whoever has the token can join a node to the cluster.
+    onControlPlane: true
+    requires:
+      - claim: the node is a worker with kubeadm
+        holds: "!node.isControlPlane && node.role != 'control-plane' && present(node.kubeadmVersion)"
+    let:
+      tokens: cluster.validTokens
+    steps:
+      - run:
+          command: [kubeadm, token, create, --print-join-command, --ttl=2h, --kubeconfig=/etc/kubernetes/admin.conf]
+          harmless: the token expires in two hours, or sooner by kubeadm token delete
+          secret: true
+    verify:
+      - claim: the cluster has a new token
+        holds: cluster.validTokens.exists(t, !(t in subject.tokens.split(',')))
+    within: 30s
+    unverifiable: The worker gets its credentials only when you run the join command on it.
+    followUp: |-
+      On {{ node.name }}, as root, run these and then the join command:
+        systemctl stop kubelet
+        cd /etc/kubernetes && mv kubelet.conf pki/ca.crt /var/lib/kubelet/pki/kubelet-client* "$(mktemp -d /root/before-join.XXXXXX)"
 references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/troubleshooting-kubeadm/#kubelet-client-cert
 examples:

@@ -30,5 +30,22 @@ explains:
   - {rule: api-lb-no-backend, scope: endpoint}
   - {rule: api-endpoint-external, scope: endpoint}
   - {rule: apiserver-down, scope: endpoint}
+fixes:
+  - id: note-for-balancer
+    title: write to the balancer's owner, with the ports that it needs
+    risk: None. kbtui changes nothing, and sends nothing. With no balancer, change controlPlaneEndpoint or bindPort instead.
+    steps:
+      - note:
+          title: for the owner of the load balancer
+          text: |-
+            Please check that the balancer listens on {{ node.endpoint.address }}, and that its pool and its health
+            check use port {{ node.direct.map(p, port(p.address)).distinct() }} of the Kubernetes API servers, as plain TCP.
+
+            Seen from {{ node.name }} at {{ now }}:
+              the balancer    {{ node.endpoint.address }}: {{ node.endpoint.summary }}
+              the API server  {{ node.direct.map(p, p.address + ': ' + p.summary) }}
+
+            It is right when this gets any HTTP answer:
+              curl -k https://{{ node.endpoint.address }}/livez
 references:
   - https://kubernetes.io/docs/reference/config-api/kubeadm-config.v1beta4/#kubeadm-k8s-io-v1beta4-APIEndpoint

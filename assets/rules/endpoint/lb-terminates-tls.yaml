@@ -30,5 +30,25 @@ details:
 explains:
   - {rule: api-ca-mismatch, scope: endpoint}
   - {rule: kubelet-anonymous, scope: endpoint}
+fixes:
+  - id: note-for-balancer
+    title: write to the balancer's owner, asking for TCP passthrough
+    risk: None. kbtui changes nothing, and sends nothing.
+    steps:
+      - note:
+          title: for the owner of the load balancer
+          text: |-
+            Please set {{ node.endpoint.address }} to TCP passthrough (layer 4), with no client or server SSL profile.
+            It ends TLS with its own certificate, so the Kubernetes nodes behind it cannot reach their API.
+            Installing another certificate on it would not help: the API server must see each client's certificate.
+
+            Seen from {{ node.name }} at {{ now }}:
+              {{ node.endpoint.address }} (the balancer) serves {{ node.foreignCertificates[0].subject }}
+                issuer {{ node.foreignCertificates[0].issuer }}, SHA-256 starting {{ node.foreignCertificates[0].fingerprint }}
+              {{ node.direct[0].address }} (an API server) serves {{ node.direct[0].certificates[0].subject }}
+                issuer {{ node.direct[0].certificates[0].issuer }}, SHA-256 starting {{ node.direct[0].certificates[0].fingerprint }}
+
+            It is right when this shows the API server's issuer:
+              openssl s_client -connect {{ node.endpoint.address }} </dev/null | grep issuer=
 references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/high-availability/#create-load-balancer-for-kube-apiserver

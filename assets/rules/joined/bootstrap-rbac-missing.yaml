@@ -44,6 +44,55 @@ explains:
   - {rule: csr-pending, scope: node}
   - {rule: kubelet-anonymous, scope: node}
   - {rule: kubeadm-gave-up, scope: node}
+fixes:
+  - id: bind-token-group
+    title: create the bindings that the token's group lacks
+    risk: If a binding was taken away so that each new node is approved by hand, this ends that.
+    weakens: Whoever holds a bootstrap token of this group can get a node's certificate, with nobody's approval.
+    impact: The group is {{ subject.group }}.
+    let:
+      group: >-
+        (node.tokenGroups.filter(g, size(node.tokenGroups) == 1 ||
+          g in ['system:bootstrappers:kubeadm:default-node-token', 'system:bootstrappers:karpenter:ibm-cloud']) + [''])[0]
+    requires:
+      - claim: the token has kubeadm's group, Karpenter's, or just one other
+        holds: subject.group.startsWith('system:bootstrappers:')
+    steps:
+      # The names are those that kubeadm and Karpenter give, so that each takes the bindings for its own.
+      - each: >-
+          cel.bind(approve, 'system:certificates.k8s.io:certificatesigningrequests:nodeclient', {
+            'system:bootstrappers:kubeadm:default-node-token': [
+              ['kubeadm:kubelet-bootstrap', 'system:node-bootstrapper'],
+              ['kubeadm:node-autoapprove-bootstrap', approve],
+              ['kubeadm:get-nodes', 'kubeadm:get-nodes']],
+            'system:bootstrappers:karpenter:ibm-cloud': [
+              ['karpenter-ibm-bootstrap-nodes', 'system:node-bootstrapper'],
+              ['karpenter-ibm-auto-approve-csrs', approve]]
+          }[?subject.group].orValue([
+            ['kbtui:' + subject.group + ':request', 'system:node-bootstrapper'],
+            ['kbtui:' + subject.group + ':approve', approve]]))
+        if: "!(item[1] in node.tokenBindings)"
+        create:
+          apiVersion: rbac.authorization.k8s.io/v1
+          kind: ClusterRoleBinding
+          name: '{{ item[0] }}'
+          fields:
+            roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: '{{ item[1] }}'}
+            subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: '{{ subject.group }}'}]
+      # The approver comes back to a request that it has passed over only after a delay, of up to a quarter of an hour.
+      - each: node.waitingRequests
+        approve: {name: '{{ item.metadata.name }}'}
+    verify:
+      - claim: the kubelet has its certificate
+        holds: present(node.kubeletClientCert)
+      - claim: the node has joined
+        holds: node.reporting
+    within: 3m
+    followUp: >-
+      {{ subject.group.contains(':karpenter:') ?
+        'Karpenter makes missing bindings within five minutes. Read its log to learn why it did not.' :
+        'If kubeadm join has given up meanwhile, check that the node has its labels.' }}
+      A node that has joined stays after an undo.
 references:
   - https://kubernetes.io/docs/reference/access-authn-authz/kubelet-tls-bootstrapping/
 examples:

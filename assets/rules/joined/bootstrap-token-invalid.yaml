@@ -40,6 +40,51 @@ details:
 explains:
   - {rule: kubelet-anonymous, scope: node}
   - {rule: kubeadm-gave-up, scope: node}
+fixes:
+  - id: replace-nodeclaim
+    title: delete the NodeClaim, so that Karpenter launches a machine with a fresh token
+    risk: The machine is deleted for good, with its disk and logs. Export the report first if you need them.
+    let:
+      class: node.claims[0].spec.nodeClassRef.name
+      claims: cluster.nodeClaims.map(c, c.metadata.uid)
+    requires:
+      - claim: Karpenter launched the machine
+        holds: size(node.claims) == 1
+      - claim: the machine has never been a Node, so that nothing runs on it
+        holds: node.neverRegistered && !present(node.kubeletClientCert)
+    steps:
+      - delete: {apiVersion: '{{ node.claims[0].apiVersion }}', kind: NodeClaim, name: '{{ node.claims[0].metadata.name }}'}
+    verify:
+      - claim: a new machine of the same class has registered
+        holds: >-
+          cluster.nodeClaims.exists(c, !(c.metadata.uid in subject.claims.split(',')) &&
+            c.spec.nodeClassRef.name == subject.class && c.?status.nodeName.orValue('') != '')
+    within: 10m
+  - id: new-token
+    title: make a fresh token, and the command to join with it
+    risk: Nothing changes on the joining node until you run the commands there.
+    weakens: For two hours, whoever has the token can join a node to the cluster.
+    onControlPlane: true
+    requires:
+      - claim: the node is kubeadm's, and not Karpenter's
+        holds: present(node.kubeadmVersion) && !present(node.karpenterStatus) && size(node.claims) == 0
+    let:
+      tokens: cluster.validTokens
+    steps:
+      - run:
+          command: [kubeadm, token, create, --print-join-command, --ttl=2h, --kubeconfig=/etc/kubernetes/admin.conf]
+          harmless: the token expires in two hours, or sooner by kubeadm token delete
+          secret: true
+    verify:
+      - claim: the cluster has a new token
+        holds: cluster.validTokens.exists(t, !(t in subject.tokens.split(',')))
+    within: 30s
+    unverifiable: The node joins only when you run the join command on it.
+    followUp: |-
+      On {{ node.name }}, as root, end any kubeadm join that still waits, and run the new join command.
+      Give it the options that the old one had, such as --control-plane; with --config, put the token in that file.
+      {{ !present(node.bootstrapConf) ? '' : 'First clear away the failed attempt:\n  systemctl stop kubelet\n' +
+        '  cd /etc/kubernetes && mv bootstrap-kube* pki/ca.crt "$(mktemp -d /root/before-join.XXXXXX)"' }}
 references:
   - https://kubernetes.io/docs/reference/access-authn-authz/bootstrap-tokens/
 examples:

@@ -74,7 +74,8 @@ func member(parent any, key string) any {
 // inverse returns the patch that takes back a patch of target. It holds only what the patch touches.
 func inverse(target, patch any) any {
 	changes, isMapping := patch.(fields)
-	if !isMapping || target == nil {
+	_, isList := target.([]any)
+	if _, isObject := target.(fields); !isMapping || !isObject && !isList {
 		return target
 	}
 	back := fields{}
@@ -82,6 +83,19 @@ func inverse(target, patch any) any {
 		back[key] = inverse(member(target, key), change)
 	}
 	return back
+}
+
+// sparing narrows back, the inverse of a patch, so that it keeps what others have since put in a mapping that the patch made.
+func sparing(object, patch, back any) any {
+	changes, isMapping := patch.(fields)
+	if _, descends := back.(fields); !isMapping || !descends && (back != nil || has(patch, object)) {
+		return back
+	}
+	narrow := fields{}
+	for key, change := range changes {
+		narrow[key] = sparing(member(object, key), change, member(back, key))
+	}
+	return narrow
 }
 
 // standard turns a patch into one that the API takes, in which a list is given whole. result is the patched object.

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -80,18 +78,14 @@ func Concerns(r Record, target *facts.Scope) bool {
 	return noMachine != nil || machine == r.Machine
 }
 
-// Plan works out what a fix would do, and changes nothing. An empty fixID means the rule's first.
+// Plan works out what a fix would do, and changes nothing. An empty fixID means the first that applies.
 func (x Executor) Plan(ctx context.Context, ruleID, fixID, node string) (Plan, error) {
 	plan, err := x.plan(ctx, ruleID, fixID, node)
 	return plan, presentable(err)
 }
 
 func (x Executor) plan(ctx context.Context, ruleID, fixID, node string) (Plan, error) {
-	rule, fix, err := x.find(ruleID, fixID)
-	if err != nil {
-		return Plan{}, err
-	}
-	now, err := x.admit(ctx, rule, fix, node)
+	fix, now, err := x.admit(ctx, ruleID, fixID, node)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -99,7 +93,7 @@ func (x Executor) plan(ctx context.Context, ruleID, fixID, node string) (Plan, e
 	r := &run{Executor: x, now: now, entry: &entry{
 		Version: journalVersion,
 		Record: Record{
-			ID: newID(began), Began: began.UTC(), Rule: rule.ID, Fix: fix.ID, Title: fix.Title, Node: node, Target: node,
+			ID: newID(began), Began: began.UTC(), Rule: ruleID, Fix: fix.ID, Title: fix.Title, Node: node, Target: node,
 			FollowUp: prose(fix.FollowUp, now.Facts),
 		},
 		Risk: strings.TrimSpace(fix.Risk), Weakens: strings.TrimSpace(fix.Weakens), Subject: now.Facts.Subject(),
@@ -126,7 +120,7 @@ func (x Executor) plan(ctx context.Context, ruleID, fixID, node string) (Plan, e
 		}
 	}
 	if r.Steps = c.steps; len(c.steps)+len(c.notes) == 0 {
-		return Plan{}, fmt.Errorf("the fix has nothing to change on %s; kbtui rules show %s has its advice", where(node), rule.ID)
+		return Plan{}, fmt.Errorf("the fix has nothing to change on %s; kbtui rules show %s has its advice", where(node), ruleID)
 	}
 	if r.Machine, r.Cluster, err = r.identity(); err != nil {
 		return Plan{}, err
@@ -171,48 +165,6 @@ func (x Executor) PlanRecorded(ctx context.Context, task Task, id string) (Plan,
 	defer cancel()
 	plan, err := r.freeze(ctx, task)
 	return plan, presentable(err)
-}
-
-func (x Executor) find(ruleID, fixID string) (*rules.Rule, *rules.Fix, error) {
-	rule := x.Rules.Rule(ruleID)
-	if rule == nil {
-		return nil, nil, fmt.Errorf("there is no rule %q; kbtui rules list shows them", ruleID)
-	}
-	i := slices.IndexFunc(rule.Fixes, func(f *rules.Fix) bool { return fixID == "" || f.ID == fixID })
-	if i < 0 {
-		return nil, nil, fmt.Errorf("%s has no such fix; kbtui rules show %[1]s has its advice", rule.ID)
-	}
-	return rule, rule.Fixes[i], nil
-}
-
-type unconfirmedError struct{ rule, node string }
-
-func (e unconfirmedError) Error() string {
-	return fmt.Sprintf("%s is not confirmed on %s, and only a confirmed fault is fixed", e.rule, where(e.node))
-}
-
-// admit refuses a fix unless fresh facts confirm its fault and meet its conditions.
-func (x Executor) admit(ctx context.Context, rule *rules.Rule, fix *rules.Fix, node string) (Examination, error) {
-	now, err := x.Site.Examine(ctx, node, rule)
-	switch {
-	case err != nil:
-		return now, err
-	case !now.Confirmed && now.Unusable != nil && node != "":
-		return now, now.Unusable
-	case !now.Confirmed:
-		return now, unconfirmedError{rule.ID, node}
-	}
-	subject := now.Facts.Subject()
-	for _, name := range slices.Sorted(maps.Keys(fix.Let)) {
-		values, err := now.Facts.Exact(fix.Let[name])
-		if err != nil {
-			return now, fmt.Errorf("cannot tell the fix's %s: %w", name, err)
-		}
-		subject[name] = strings.Join(values, ",")
-	}
-	now.Facts = now.Facts.About(subject)
-	_, err = holds(now.Facts, checksOf(fix.Requires))
-	return now, err
 }
 
 // Do carries out a plan, and verifies it.

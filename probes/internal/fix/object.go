@@ -146,6 +146,9 @@ func (c *objectChange) request(object fields, undo bool) (request, error) {
 		body := fields{"metadata": pinned, "status": fields{"conditions": []any{condition}}}
 		return request{method: http.MethodPatch, path: c.Path + "/approval", body: body}, nil
 	}
+	if undo {
+		given, _ = sparing(object, document(c.Body), given).(fields)
+	}
 	result, err := merged(object, given)
 	if err != nil {
 		return request{}, fmt.Errorf("cannot patch %s: %w", c.Name, err)

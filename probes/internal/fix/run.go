@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/remote"
@@ -217,7 +218,7 @@ func (r *run) apply(ctx context.Context) (Outcome, error) {
 	}
 	// Once a step has been made, the fix itself may be why the fault no longer shows.
 	if !started {
-		if err := r.readmit(ctx); err != nil {
+		if _, _, err := r.admit(ctx, r.Rule, r.Fix, r.Node); err != nil {
 			return r.unlessCured(ctx, err)
 		}
 	}
@@ -249,19 +250,14 @@ func (r *run) apply(ctx context.Context) (Outcome, error) {
 	return outcome, errors.Join(reason, r.Journal.write(r.entry))
 }
 
-func (r *run) readmit(ctx context.Context) error {
-	rule, fix, err := r.find(r.Rule, r.Fix)
-	if err != nil {
-		return err
-	}
-	_, err = r.admit(ctx, rule, fix, r.Node)
-	return err
-}
-
 // unlessCured refuses a fix, but calls it done if its fault has gone and its checks pass, as when the fix of another node cured this one.
 func (r *run) unlessCured(ctx context.Context, refusal error) (Outcome, error) {
 	if r.State == "" && r.Unverifiable == "" && errors.As(refusal, &unconfirmedError{}) {
-		if _, err := r.await(ctx, r.Node, r.Verify, 0); err == nil {
+		var within time.Duration
+		if slices.ContainsFunc(r.Steps, func(s *step) bool { return s.Progress == needless }) {
+			within = r.Within // a change that was just made for another node takes its time to reach this one
+		}
+		if _, err := r.await(ctx, r.Node, r.Verify, within); err == nil {
 			return Fixed, errors.New("the fault had gone and the checks pass, so nothing was changed")
 		}
 	}

@@ -19,6 +19,8 @@ type Fix struct {
 	Impact Template `yaml:"impact"`
 	// OnControlPlane runs the steps on a working control plane, and not on the node that has the fault.
 	OnControlPlane bool `yaml:"onControlPlane"`
+	// OnRequest keeps the fix from being taken where the operator has named none.
+	OnRequest bool `yaml:"onRequest"`
 	// Let names values as they are before the fix. They join the subject.
 	Let map[string]string `yaml:"let"`
 	// Requires must hold before the fix, and Verify after it.

@@ -52,7 +52,7 @@ applied or did not help, and 3 when its outcome is not known.`,
 		},
 	}
 	c.declare(command, "fix only this node, and confirm its `name` if it is a control plane; may be repeated")
-	command.Flags().StringVar(&fixID, "fix", "", "the `id` of the fix (default: the rule's first)")
+	command.Flags().StringVar(&fixID, "fix", "", "the `id` of the fix (default: the first that applies)")
 	return command
 }
 

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,9 +22,11 @@ func (m *model) openFix(t target) tea.Cmd {
 		return nil
 	}
 	t.kind = anOffer
-	i := max(0, slices.IndexFunc(finding.Fixes, func(o probes.Offer) bool { return o.ID == t.fix }))
-	t.fix = finding.Fixes[i].ID
-	v := &fixView{nodes: []string{t.node}}
+	// Among several fixes, the session finds the one that applies.
+	if len(finding.Fixes) == 1 {
+		t.fix = finding.Fixes[0].ID
+	}
+	v := &fixView{nodes: []string{t.node}, asked: t, offers: finding.Fixes}
 	switch {
 	case t.node != "" || len(finding.Nodes) == 0:
 	case t.everyNode || len(finding.Nodes) == 1:
@@ -31,10 +34,6 @@ func (m *model) openFix(t target) tea.Cmd {
 	default:
 		m.push(&list{items: t.offerNodeItems})
 		return nil
-	}
-	if next := finding.Fixes[(i+1)%len(finding.Fixes)]; next.ID != t.fix {
-		v.next, v.nextTitle = t, next.Title
-		v.next.fix = next.ID
 	}
 	return m.preview(v, func(ctx context.Context, node string) (probes.Plan, error) {
 		return m.session.Plan(ctx, t.name, t.fix, node)
@@ -83,7 +82,7 @@ func (m *model) whyNoFix(f probes.Finding, found bool) string {
 func (t target) offerNodeItems(f frame, _ target) []item {
 	finding, _ := t.finding(f.Snapshot)
 	offer, _ := find(finding.Fixes, func(o probes.Offer) bool { return o.ID == t.fix })
-	items := []item{question("On which node?", offer.Title, f.width)}
+	items := []item{question("On which node?", cmp.Or(offer.Title, finding.Title), f.width)}
 	for _, t.node = range finding.Nodes {
 		n, _ := findNode(f.Snapshot, t.node)
 		items = append(items, item{target: t, rows: []row{join(plain.say(t.node), dim.say("  "+n.Role))}})

@@ -30,9 +30,9 @@ const (
 // fixView takes one fix, or its undo, from its preview to its outcome.
 type fixView struct {
 	nodes []string
-	// next is the finding's next fix, if it has several, and nextTitle names it.
-	next      target
-	nextTitle string
+	// asked is what the operator chose, and offers are all of its finding's fixes.
+	asked  target
+	offers []probes.Offer
 
 	phase phase
 	plans []probes.Plan
@@ -159,8 +159,21 @@ func (v *fixView) typed(key tea.KeyMsg) { v.prompt.typed(key) }
 
 func (v *fixView) subject(frame) target { return target{} }
 
+// next is the offer after the one on show, if there are several.
+func (v *fixView) next() probes.Offer {
+	if len(v.offers) < 2 {
+		return probes.Offer{}
+	}
+	shown := v.asked.fix
+	if len(v.plans) > 0 {
+		shown = v.plans[0].Fix
+	}
+	i := max(0, slices.IndexFunc(v.offers, func(o probes.Offer) bool { return o.ID == shown }))
+	return v.offers[(i+1)%len(v.offers)]
+}
+
 func (v *fixView) offersNext() bool {
-	return v.next.kind != nothing && (v.phase == previewing || v.phase == refused)
+	return v.next().ID != "" && (v.phase == previewing || v.phase == refused)
 }
 
 func (v *fixView) hints(frame) []hint {
@@ -205,7 +218,9 @@ func (v *fixView) act(m *model, a action) tea.Cmd {
 		}
 	case a == doNextFix && v.offersNext():
 		m.pop()
-		return m.openFix(v.next)
+		other := v.asked
+		other.fix = v.next().ID
+		return m.openFix(other)
 	case a == doUndo && v.phase == ended:
 		if r, ok := v.lastChange(); ok {
 			return m.previewRecorded(probes.Undo, r.Plan.ID, r.Plan.Node)
@@ -265,5 +280,5 @@ func (v *fixView) previewRows(width int) []row {
 }
 
 func (v *fixView) nextRows(width int) []row {
-	return labelled("Other fix", plain.prose(v.nextTitle, width-labelWidth))
+	return labelled("Other fix", plain.prose(v.next().Title, width-labelWidth))
 }

@@ -227,3 +227,15 @@ func TestRunEndsQuietlyWithItsContext(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAmongSeveralFixesTheSessionChoosesFirst(t *testing.T) {
+	o := sit(t, newFake(), Options{})
+	o.change(func(s *probes.Snapshot) {
+		s.Findings[0].Fixes = append(s.Findings[0].Fixes, probes.Offer{ID: "bind", Title: "bind the VIP"})
+	})
+	o.hit("f", "y")
+	o.applied(1)
+	if fix := o.fake.applied[0].Fix; fix != "" {
+		t.Errorf("the console insisted on %s", fix)
+	}
+}

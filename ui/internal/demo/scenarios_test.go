@@ -107,7 +107,10 @@ var stories = map[string]story{
 	},
 	"api-endpoint-external": {
 		node: claim, sign: "203.0.113.10:6443: i/o timeout", well: joined(claim), useless: replaceClaim,
-		remedy: func(s *site) { s.do("PATCH", classPath, `{"spec":{"apiServerEndpoint":"https://192.168.1.11:6443"}}`) },
+		remedy: func(s *site) {
+			s.do("PATCH", classPath, `{"spec":{"apiServerEndpoint":"https://192.168.1.11:6443"}}`)
+			replaceClaim(s)
+		},
 	},
 	"api-endpoint-unreachable": {
 		node: claim, sign: "192.168.1.5:6443: i/o timeout", well: joined(claim),

@@ -19,7 +19,7 @@ import (
 
 // entry is one fix's story: break, fix, verified, undo, as before.
 type entry struct {
-	// fix is by default the rule's first. node is empty for a fault of the cluster as a whole.
+	// fix is by default the first that applies. node is empty for a fault of the cluster as a whole.
 	rule, fix, node string
 	// scenario is by default "healthy". cause, if set, breaks it three simulated minutes before the start.
 	scenario string
@@ -76,7 +76,7 @@ func preview(p probes.Plan) string {
 }
 
 // restless is what changes by itself, and kbtui's own backups and lock.
-var restless = regexp.MustCompile(`^(\w+:/(var/log|run|var/lib/kbtui|proc/(\d+|uptime|net))(/|$)|(Pod|Event|Lease) )`)
+var restless = regexp.MustCompile(`^([\w-]+:/(var/log|run|var/lib/kbtui|proc/(\d+|uptime|net))(/|$)|(Pod|Event|Lease) )`)
 
 // state describes every file and address of the nodes, and every object but for its status.
 func (s *site) state() map[string]string {

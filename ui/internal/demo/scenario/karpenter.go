@@ -110,8 +110,9 @@ func (k *karpenter) reconcile() {
 		k.validated = spec
 		k.host.play("karpenter/class-status", problem)
 	}
-	// Any edit of the class makes its claims drift.
-	if problem == "" && (spec != k.claimed || api.Get("NodeClaim", "", claimName) == nil) {
+	// Any edit of the class makes its claims drift, but a machine that has yet to register is not replaced for that.
+	drifted := spec != k.claimed && (k.claim.Registered || k.claim.Error != "")
+	if problem == "" && (drifted || api.Get("NodeClaim", "", claimName) == nil) {
 		k.claimed = spec
 		k.launch(class)
 	}

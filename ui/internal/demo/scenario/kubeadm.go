@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
@@ -139,6 +141,9 @@ func (n *node) kubeadmDone(scene string) {
 	n.Kill(n.kubeadmPID)
 }
 
+const kubeadmFlags = "o= config= skip-phases= node-name= control-plane-endpoint= apiserver-advertise-address= " +
+	"apiserver-bind-port= kubernetes-version= kubeconfig= ttl= print-join-command"
+
 // kubeadm is the program, as far as remedies need it.
 func (n *node) kubeadm(c *shell.Call) error {
 	words := strings.Join(c.Args, " ")
@@ -150,7 +155,11 @@ func (n *node) kubeadm(c *shell.Call) error {
 	case !c.Root:
 		return errors.New("[ERROR IsPrivilegedUser]: user is not running as root")
 	case words == "init phase kubeconfig kubelet":
-		phase = n.regenerateKubeletConf
+		phase = func() (string, error) {
+			return n.regenerateKubeletConf(cmp.Or(c.Value("node-name"), n.Name), cmp.Or(c.Value("control-plane-endpoint"), n.world.endpoint))
+		}
+	case words == "token create" && c.Has("print-join-command"):
+		phase = n.joinCommand
 	case words == "init phase addon coredns":
 		phase = n.ensureCoreDNS
 	case words == "init" && c.Has("skip-phases"):
@@ -167,13 +176,27 @@ func (n *node) kubeadm(c *shell.Call) error {
 	return c.Println(said)
 }
 
-func (n *node) regenerateKubeletConf() (string, error) {
+func (n *node) joinCommand() (string, error) {
+	c, err := n.loadClient(adminConf)
+	if err == nil {
+		_, err = n.login(c)
+	}
+	if err != nil {
+		return "", fmt.Errorf("failed to create or update bootstrap token: %w", err)
+	}
+	return fmt.Sprintf("kubeadm join %s --token %s --discovery-token-ca-cert-hash sha256:%x",
+		c.server, n.world.newToken(kubeadmGroup), sha256.Sum256(c.ca.RawSubjectPublicKeyInfo)), nil
+}
+
+func (n *node) regenerateKubeletConf(name, server string) (string, error) {
 	existing, err := n.loadClient(kubeletConf)
 	switch {
 	case !n.FS.Exists("/etc/kubernetes/pki/ca.key"):
 		return "", errors.New("couldn't create a kubeconfig; the CA files couldn't be loaded")
 	case !n.FS.Exists(kubeletConf):
-		n.writeKubeletConf()
+		config := n.world.kubeconfigFor("system:node:"+name, "system:nodes")
+		config.Server = server
+		n.writeKubeconfig(kubeletConf, config)
 		return `[kubeconfig] Writing "kubelet.conf" kubeconfig file`, nil
 	case err != nil:
 		return "", err
