@@ -27,7 +27,8 @@ var (
 // or by hand. The zero value is not at all.
 type breaks struct {
 	found  bool
-	margin int // that rows were filled up to, or 0 if they show none
+	ragged bool // most broken rows stop short of the margin, which a terminal's never do
+	margin int  // that rows were filled up to, or 0 if they show none
 }
 
 // findBreaks looks for messages that go on in the next row.
@@ -36,7 +37,7 @@ func findBreaks(rows [][]byte) breaks {
 	for _, row := range rows {
 		b.margin = max(b.margin, utf8.RuneCount(row))
 	}
-	var full, joins int
+	var full, joins, short int
 	for i := 1; i < len(rows); i++ {
 		row, next := rows[i-1], rows[i]
 		b.found = b.found || breaks{}.resumes(row, row, next)
@@ -44,6 +45,9 @@ func findBreaks(rows [][]byte) breaks {
 			full++
 			if mayResume(row, row, next) {
 				joins++
+				if !fills(row, b.margin) && !fills(row, b.margin-1) {
+					short++
+				}
 			}
 		}
 	}
@@ -52,6 +56,7 @@ func findBreaks(rows [][]byte) breaks {
 		b.margin = 0
 	}
 	b.found = b.found || b.margin > 0
+	b.ragged = b.margin > 0 && short*2 >= joins
 	return b
 }
 
@@ -82,7 +87,7 @@ func mayResume(line, row, next []byte) bool {
 	rest := remainder(next)
 	return len(row) >= minBroken && len(row) <= maxWidth && len(line) <= logs.MaxLine && len(rest) > 0 &&
 		!bytes.HasSuffix(row, []byte(">")) && !bytes.HasSuffix(row, []byte("...")) &&
-		!bytes.Contains(rest, []byte("   ")) && !ownLine.Match(unquoted(next)) && continues(line, next)
+		!bytes.Contains(rest, []byte("   ")) && continues(line, next) && !ownLine.Match(unquoted(next))
 }
 
 // unquoted is row without the mark of a quotation in Markdown or mail.

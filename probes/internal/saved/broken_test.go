@@ -20,6 +20,10 @@ func TestLinesBrokenBetweenWords(t *testing.T) {
 			"> the kubelet says that running with swap on is not\n> supported",
 			"> the kubelet says that running with swap on is not supported",
 		},
+		"at a terminal's width": {
+			record + strings.Repeat("x", 50) + "\nfailed\n" + record + strings.Repeat("y", 46) + "\nfailed",
+			record + strings.Repeat("x", 50) + " failed|" + record + strings.Repeat("y", 46) + " failed",
+		},
 		"at a margin": {
 			record + "x509: certificate signed by unknown\nauthority\n" + record + "listen: bind: address already\noccupied",
 			record + "x509: certificate signed by unknown authority|" + record + "listen: bind: address already occupied",

@@ -29,10 +29,10 @@ func readHead(start []byte) (h head) {
 			}
 		}
 	}
-	if wrap := findWrapping(lines); wrap.width > 0 {
+	broken := findBreaks(lines)
+	h.split = broken.split
+	if wrap := findWrapping(lines); wrap.width > 0 && !broken.ragged {
 		h.split = wrap.split
-	} else {
-		h.split = findBreaks(lines).split
 	}
 	return h
 }
