@@ -21,6 +21,8 @@ type Fact struct {
 	value ref.Val
 	// missing says why there is no value. It wraps fs.ErrNotExist for an absent fact.
 	missing error
+	// measured is what value was made from, kept for a Record.
+	measured *measurement
 }
 
 // Set holds facts by id. A Set is never changed once it has been shared.

@@ -47,7 +47,7 @@ func copyField(to, from Document, field string) {
 
 // Objects returns API objects as a fact.
 func Objects(objects []Document) Fact {
-	return Fact{value: types.DefaultTypeAdapter.NativeToValue(objects)}
+	return Fact{value: types.DefaultTypeAdapter.NativeToValue(objects), measured: &measurement{native: objects}}
 }
 
 // Object returns one API object as a fact.

@@ -65,7 +65,7 @@ func (c *Catalogue) Trace(ctx context.Context, node *remote.Runner, to Destinati
 	if err != nil {
 		return Unknown(fmt.Errorf("could not try %s: %s", to.Address, safe(err.Error())))
 	}
-	return Fact{value: env.CELTypeAdapter().NativeToValue(path)}
+	return Fact{value: env.CELTypeAdapter().NativeToValue(path), measured: &measurement{native: path}}
 }
 
 func trace(ctx context.Context, node *remote.Runner, to Destination) (Path, error) {

@@ -82,7 +82,7 @@ func (c *Catalogue) Parse(id, output string, at time.Time) Fact {
 	if err != nil {
 		return Unknown(fmt.Errorf("cannot make sense of %s: %s", d.About, safe(err.Error())))
 	}
-	return Fact{value: env.CELTypeAdapter().NativeToValue(value)}
+	return Fact{value: env.CELTypeAdapter().NativeToValue(value), measured: &measurement{reading{output, at}, value}}
 }
 
 // safe strips terminal escapes and secrets from each line.

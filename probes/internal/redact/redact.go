@@ -1,4 +1,4 @@
-// Package redact hides secrets in text that is about to leave kbtui.
+// Package redact hides secrets, and on request host names and addresses, in what is about to leave kbtui.
 package redact
 
 import (

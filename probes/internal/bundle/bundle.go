@@ -1,0 +1,201 @@
+// Package bundle reads and writes an incident's evidence as one .tar.gz: a
+// manifest, the log lines in parts, and then all else that was measured.
+//
+// Its types are the format, so a field's name and meaning are kept for good.
+// Fields and entries may be added, since a reader passes over those it does not know.
+package bundle
+
+import (
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/facts"
+)
+
+// version is raised only by a change that would make an older reader go wrong.
+const version = 1
+
+const (
+	// comment marks the gzip header, so that a bundle is known for one however early it is cut short.
+	comment      = "kbtui bundle"
+	manifestName = "kbtui-bundle/manifest.json"
+	evidenceName = "kbtui-bundle/evidence.json"
+	logsFolder   = "kbtui-bundle/logs/"
+)
+
+// Manifest says what a bundle is.
+type Manifest struct {
+	Version int `json:"version"`
+	// Time is when the evidence was taken, and stands for the present in a replay.
+	Time     time.Time `json:"time"`
+	Name     string    `json:"name,omitempty"`
+	Operator string    `json:"operator,omitempty"`
+	// Live is false for a bundle that was made from saved logs.
+	Live       bool `json:"live"`
+	Simulated  bool `json:"simulated"`
+	Anonymized bool `json:"anonymized"`
+}
+
+// Evidence is all but the log lines.
+type Evidence struct {
+	API     API                     `json:"api"`
+	Cluster map[string]facts.Record `json:"cluster,omitempty"`
+	Nodes   []Node                  `json:"nodes"`
+	Gaps    []Gap                   `json:"gaps,omitempty"`
+	Actions []Action                `json:"actions,omitempty"`
+	InForce []Earlier               `json:"in_force,omitempty"`
+	Marks   []Mark                  `json:"marks,omitempty"`
+}
+
+// API is how the Kubernetes API stood.
+type API struct {
+	Link   string `json:"link"`
+	Server string `json:"server,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	Via    string `json:"via,omitempty"`
+	// Read is true if it was being read, by either way.
+	Read bool `json:"read"`
+}
+
+// Node is one machine. The one with no name holds the logs of the cluster as a whole.
+type Node struct {
+	Name    string `json:"name"`
+	Address string `json:"address,omitempty"`
+	Role    string `json:"role,omitempty"`
+	Link    string `json:"link"`
+	Reason  string `json:"reason,omitempty"`
+	// Heard is up to when its logs were read, and Probed when its facts were taken.
+	Heard  time.Time `json:"heard,omitzero"`
+	Probed time.Time `json:"probed,omitzero"`
+	// Facts is left out for a node that was not measured. Paths is by address.
+	Facts   map[string]facts.Record `json:"facts,omitempty"`
+	Paths   map[string]facts.Record `json:"paths,omitempty"`
+	Sources []Source                `json:"sources,omitempty"`
+}
+
+// Source is one log, and why it could not be read, if it could not.
+type Source struct {
+	Name    string `json:"name"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// Gap is something that could not be read.
+type Gap struct {
+	Node   string `json:"node"`
+	Source string `json:"source"`
+	Reason string `json:"reason"`
+}
+
+// Fix names a fix and where it ran.
+type Fix struct {
+	ID       string    `json:"id"`
+	Rule     string    `json:"rule"`
+	Fix      string    `json:"fix"`
+	Title    string    `json:"title"`
+	Node     string    `json:"node"`
+	Target   string    `json:"target"`
+	Began    time.Time `json:"began"`
+	Outcome  string    `json:"outcome"`
+	FollowUp string    `json:"follow_up,omitempty"`
+}
+
+// Action is an attempt to apply, finish or undo a fix.
+type Action struct {
+	Fix
+	Task    string    `json:"task"`
+	Ended   time.Time `json:"ended"`
+	Reason  string    `json:"reason,omitempty"`
+	Weakens string    `json:"weakens,omitempty"`
+	Steps   []Step    `json:"steps,omitempty"`
+}
+
+// Step is one change of an Action. It has no preview: a diff may quote a file that holds secrets.
+type Step struct {
+	Summary string `json:"summary"`
+	Undo    string `json:"undo,omitempty"`
+	Note    string `json:"note,omitempty"`
+}
+
+// Earlier is a fix in the journal that has not been undone.
+type Earlier struct {
+	Fix
+	State string `json:"state"`
+}
+
+// Mark is a line that the operator picked out. It is whole, since its log may have lost it.
+type Mark struct {
+	Node   string `json:"node"`
+	Source string `json:"source"`
+	// Index is its place among the bundle's lines of that source, or -1.
+	Index   int       `json:"index"`
+	Time    time.Time `json:"time,omitzero"`
+	Program string    `json:"program,omitempty"`
+	Text    string    `json:"text"`
+	Note    string    `json:"note,omitempty"`
+}
+
+// Log names the source of a part's lines. It is the part's first line of JSON.
+type Log struct {
+	Node   string `json:"node"`
+	Source string `json:"source"`
+}
+
+// line is each later one.
+type line struct {
+	Time    time.Time `json:"time,omitzero"`
+	Clock   string    `json:"clock,omitempty"`
+	Level   string    `json:"level,omitempty"`
+	Program string    `json:"program,omitempty"`
+	// Body is the offset in Text where the message starts.
+	Body int    `json:"body,omitempty"`
+	Text string `json:"text"`
+}
+
+// The names of logs.Clock's and logs.Level's values.
+var (
+	clocks = []string{"", "inherited", "local", "exact"}
+	levels = []string{"", "warning", "error", "fatal"}
+)
+
+// Rewrite passes every text but the facts' through f. Names that kbtui gave,
+// such as a rule's or a state's, go through own instead.
+func (e *Evidence) Rewrite(f, own func(string) string) {
+	apply := func(f func(string) string, texts ...*string) {
+		for _, text := range texts {
+			*text = f(*text)
+		}
+	}
+	fix := func(x *Fix) {
+		apply(f, &x.Title, &x.Node, &x.Target, &x.FollowUp)
+		apply(own, &x.ID, &x.Rule, &x.Fix, &x.Outcome)
+	}
+	apply(f, &e.API.Server, &e.API.Reason, &e.API.Via)
+	apply(own, &e.API.Link)
+	for i := range e.Nodes {
+		n := &e.Nodes[i]
+		apply(f, &n.Name, &n.Address, &n.Reason)
+		apply(own, &n.Role, &n.Link)
+		for j := range n.Sources {
+			apply(f, &n.Sources[j].Name, &n.Sources[j].Problem)
+		}
+	}
+	for i := range e.Gaps {
+		apply(f, &e.Gaps[i].Node, &e.Gaps[i].Source, &e.Gaps[i].Reason)
+	}
+	for i := range e.Actions {
+		a := &e.Actions[i]
+		fix(&a.Fix)
+		apply(f, &a.Reason, &a.Weakens)
+		apply(own, &a.Task)
+		for j := range a.Steps {
+			apply(f, &a.Steps[j].Summary, &a.Steps[j].Undo, &a.Steps[j].Note)
+		}
+	}
+	for i := range e.InForce {
+		fix(&e.InForce[i].Fix)
+	}
+	for i := range e.Marks {
+		m := &e.Marks[i]
+		apply(f, &m.Node, &m.Source, &m.Text, &m.Note)
+		apply(own, &m.Program)
+	}
+}

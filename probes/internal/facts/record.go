@@ -1,0 +1,263 @@
+package facts
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/redact"
+)
+
+// measurement is a script's output, if a script gave the fact, and the value that CEL's adapter was handed.
+type measurement struct {
+	reading
+	native any
+}
+
+// The states of a Record.
+const (
+	recordPresent = "present"
+	recordAbsent  = "absent"
+	recordUnknown = "unknown"
+)
+
+// Record is a fact as a bundle holds it, so a field's name and meaning are kept for good.
+type Record struct {
+	State string `json:"state"`
+	// Reason says why the fact is unknown.
+	Reason string `json:"reason,omitempty"`
+	Type   string `json:"type,omitempty"`
+
+	// Output is what a script printed At a time. The types with fields of their own have none.
+	Output       string                 `json:"output,omitempty"`
+	At           time.Time              `json:"at,omitzero"`
+	Certificate  chainRecord            `json:"certificate,omitempty"`
+	Certificates map[string]chainRecord `json:"certificates,omitempty"`
+	Kubeconfig   kubeconfigRecord       `json:"kubeconfig,omitzero"`
+	Path         pathRecord             `json:"path,omitzero"`
+	Objects      []objectRecord         `json:"objects,omitempty"`
+}
+
+type kubeconfigRecord struct {
+	Address string      `json:"address"`
+	CA      chainRecord `json:"ca,omitempty"`
+	Client  chainRecord `json:"client,omitempty"`
+	TokenID string      `json:"token_id,omitempty"`
+}
+
+type pathRecord struct {
+	Address      string        `json:"address"`
+	IPs          []string      `json:"ips,omitempty"`
+	State        string        `json:"state"`
+	Certificates []chainRecord `json:"certificates,omitempty"`
+	Livez        int64         `json:"livez,omitempty"`
+}
+
+// objectRecord is an API object whose whole numbers stay whole when it is read.
+type objectRecord Document
+
+func (o *objectRecord) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, (*Document)(o)) }
+
+// Record returns measured facts, or paths, without their secrets. With aliases they name no host either.
+func (c *Catalogue) Record(set Set, aliases *redact.Aliases) map[string]Record {
+	records, r := make(map[string]Record, len(set)), recorder{aliases}
+	for _, id := range sortedKeys(set) {
+		if d := c.byID[id]; d != nil {
+			records[id] = r.fact(d, set[id])
+		} else {
+			records[r.text(id)] = r.fact(traced, set[id])
+		}
+	}
+	return records
+}
+
+// traced stands for the definition of a path, which goes by its address.
+var traced = &Definition{Type: "path", About: "the path"}
+
+type recorder struct{ aliases *redact.Aliases }
+
+func (r recorder) text(s string) string {
+	if r.aliases == nil {
+		return s
+	}
+	return r.aliases.Text(s)
+}
+
+// hexAddress is an address as /proc/net writes it.
+var hexAddress = regexp.MustCompile(`\b(?:[[:xdigit:]]{8}|[[:xdigit:]]{32})\b`)
+
+func (r recorder) fact(d *Definition, fact Fact) Record {
+	switch {
+	case fact.Problem() != nil:
+		return Record{State: recordUnknown, Reason: r.text(safe(fact.missing.Error()))}
+	case fact.missing != nil:
+		return Record{State: recordAbsent}
+	}
+	record := Record{State: recordPresent, Type: d.Type, At: fact.measured.at}
+	switch value := fact.measured.native.(type) {
+	case Certificate:
+		record.Certificate = r.chain(value)
+	case map[string]Certificate:
+		record.Certificates = map[string]chainRecord{}
+		for _, path := range sortedKeys(value) {
+			record.Certificates[r.text(path)] = r.chain(value[path])
+		}
+	case Kubeconfig:
+		record.Kubeconfig = kubeconfigRecord{r.text(value.Address), r.chain(value.CA), r.chain(value.Client), value.TokenID}
+	case Path:
+		record.Path = r.path(value)
+	case []Document:
+		for _, object := range value {
+			record.Objects = append(record.Objects, r.object(redact.Object(object)))
+		}
+	case Manifest:
+		pod, err := scrubManifest(fact.measured.text)
+		if err != nil {
+			return Record{State: recordUnknown, Reason: d.About + " could not be rid of its secrets, and was left out"}
+		}
+		record.Output = r.text(pod)
+	default:
+		record.Output = r.text(fact.measured.text)
+		if r.aliases != nil && strings.Contains(d.script(), "/proc/net/") {
+			record.Output = hexAddress.ReplaceAllStringFunc(record.Output, func(hex string) string { return strings.Repeat("0", len(hex)) })
+		}
+	}
+	return record
+}
+
+func scrubManifest(text string) (string, error) {
+	pod, err := parseYAML(reading{text: text})
+	if err != nil {
+		return "", err
+	}
+	clean, err := yaml.Marshal(redact.Manifest(pod))
+	return string(clean), err
+}
+
+func (r recorder) path(p Path) pathRecord {
+	record := pathRecord{Address: r.text(p.Address), State: p.State, Livez: p.Livez}
+	for _, ip := range p.IPs {
+		record.IPs = append(record.IPs, r.text(ip))
+	}
+	for _, served := range p.Certificates {
+		record.Certificates = append(record.Certificates, r.chain(served))
+	}
+	return record
+}
+
+func (r recorder) object(object Document) Document {
+	if r.aliases == nil {
+		return object
+	}
+	renamed := make(Document, len(object))
+	for _, key := range sortedKeys(object) {
+		if key != "caBundle" { // its names are encoded
+			renamed[r.text(key)] = r.value(object[key])
+		}
+	}
+	return renamed
+}
+
+func (r recorder) value(value any) any {
+	switch value := value.(type) {
+	case Document:
+		return r.object(value)
+	case []any:
+		for i, item := range value {
+			value[i] = r.value(item)
+		}
+	case string:
+		if strings.Contains(value, "-----BEGIN CERTIFICATE") {
+			return "[anonymised]"
+		}
+		return r.text(value)
+	}
+	return value
+}
+
+// Restore makes facts of records. One that this release does not measure is ignored.
+func (c *Catalogue) Restore(records map[string]Record) Set {
+	set := Set{}
+	for id, record := range records {
+		if d := c.byID[id]; d != nil && (d.probed() || len(d.Watch) > 0) {
+			set[id] = c.restore(d, record)
+		}
+	}
+	return set
+}
+
+// RestorePaths makes paths of their records, by address.
+func (c *Catalogue) RestorePaths(records map[string]Record) Set {
+	set := Set{}
+	for address, record := range records {
+		set[address] = c.restore(traced, record)
+	}
+	return set
+}
+
+func (c *Catalogue) restore(d *Definition, record Record) Fact {
+	switch {
+	case record.State == recordAbsent:
+		return Absent(d.About)
+	case record.State != recordPresent:
+		return Unknown(errors.New(safe(logs.Clean(record.Reason))))
+	case record.Type != d.Type:
+		return Unknown(fmt.Errorf("the bundle holds %s in another form", d.About))
+	}
+	env, err := c.env()
+	var value any
+	switch read := (chainReader{&err}); d.Type {
+	case "objects":
+		return Objects(record.Documents())
+	case "certificate":
+		value = read.chain(record.Certificate)
+	case "certificates":
+		certificates := map[string]Certificate{}
+		for path, chain := range record.Certificates {
+			certificates[logs.Clean(path)] = read.chain(chain)
+		}
+		value = certificates
+	case "kubeconfig":
+		k := record.Kubeconfig
+		value = Kubeconfig{Address: k.Address, CA: read.chain(k.CA), Client: read.chain(k.Client), TokenID: k.TokenID}
+	case "path":
+		p := Path{Address: record.Path.Address, IPs: record.Path.IPs, State: record.Path.State, Livez: record.Path.Livez}
+		for _, chain := range record.Path.Certificates {
+			p.Certificates = append(p.Certificates, read.chain(chain))
+		}
+		p.Summary = p.summarise()
+		value = p
+	default:
+		return c.Parse(d.ID, record.Output, record.At)
+	}
+	if err != nil {
+		return Unknown(fmt.Errorf("cannot make sense of %s: %w", d.About, err))
+	}
+	return Fact{value: env.CELTypeAdapter().NativeToValue(value), measured: &measurement{native: value}}
+}
+
+// Documents returns the record's API objects.
+func (r Record) Documents() []Document {
+	objects := make([]Document, len(r.Objects))
+	for i, object := range r.Objects {
+		objects[i] = object
+	}
+	return objects
+}
+
+// Introduce tells aliases the names that certificates, kubeconfigs and paths hold.
+func (s Set) Introduce(aliases *redact.Aliases) {
+	for _, id := range sortedKeys(s) {
+		if measured := s[id].measured; measured != nil {
+			for _, name := range namesIn(measured.native) {
+				aliases.Domain(name)
+			}
+		}
+	}
+}

@@ -1,0 +1,186 @@
+package redact
+
+import (
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Aliases replaces host names and addresses, each always by the same alias.
+// Aliases are given out in order of appearance, so nothing can be worked back
+// from one. The zero value is ready, and it is safe for concurrent use.
+type Aliases struct {
+	mu sync.Mutex
+	// hosts are replaced wherever they stand, and labels only within a domain name.
+	hosts, labels map[string]int
+	// domains are names that are known to be such, whatever they end in.
+	domains  map[string]bool
+	networks networks
+}
+
+// Host learns a machine's name, which has no shape to be told by.
+func (a *Aliases) Host(name string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if _, err := netip.ParseAddr(name); err == nil {
+		a.addresses(name)
+		return
+	}
+	host, domain, _ := strings.Cut(strings.ToLower(name), ".")
+	if host != "" && !slices.Contains(commonWords, host) && strings.Trim(host, "0123456789") != "" {
+		number(&a.hosts, strings.ReplaceAll(host, "_", "-"))
+	}
+	a.learnDomain(domain)
+}
+
+// Domain learns a name that is resolved or served, whose first label may be any word.
+func (a *Aliases) Domain(name string) {
+	if _, err := netip.ParseAddr(name); err == nil || !strings.Contains(name, ".") {
+		a.Host(name)
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	_, domain, _ := strings.Cut(strings.ToLower(name), ".")
+	a.learnDomain(domain)
+}
+
+func (a *Aliases) learnDomain(domain string) {
+	if a.domains == nil {
+		a.domains = map[string]bool{}
+	}
+	if domain != "" && !strings.HasPrefix(domain, "default") && !slices.Contains(fileTypes, domain) {
+		a.domains[domain] = true
+	}
+}
+
+var (
+	// syslogHeader names the machine that wrote a line.
+	syslogHeader = pattern(`^(?:\S+ +){0,3}\S*\d\d:\d\d:\d\d\S* ([\w.-]+) (?:[\w./()@-]+\[\d+\]|kernel): `)
+	// namedHost is a name where only a host's can stand.
+	namedHost = pattern(`(?:https?://(?:[^\s/@"]+@)?|\blookup )([a-zA-Z][\w-]*(?:\.[\w-]+)+)`)
+	// name takes in the escape before it, so that "\ncp1" is seen to hold cp1.
+	name = pattern(`(?:\\[nt]|%2[Ff])?[A-Za-z0-9][\w.-]*`)
+)
+
+// Header learns the machine that a log line's header names, if it names one.
+func (a *Aliases) Header(line string) {
+	if m := syslogHeader().FindStringSubmatch(line); m != nil && m[1] != strings.ToUpper(m[1]) {
+		a.Host(m[1])
+	}
+}
+
+// Text returns s with aliases for the hosts that were learnt, for every address
+// and for every domain name but the public ones of Kubernetes and its registries.
+func (a *Aliases) Text(s string) string {
+	a.Header(s)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if strings.Contains(s, "://") || strings.Contains(s, "lookup ") {
+		for _, m := range namedHost().FindAllStringSubmatch(s, -1) {
+			a.learnDomain(strings.ToLower(m[1]))
+		}
+	}
+	return a.addresses(name().ReplaceAllStringFunc(s, func(word string) string {
+		escape := 0
+		switch word[0] {
+		case '\\':
+			escape = len(`\n`)
+		case '%':
+			escape = len("%2F")
+		}
+		return word[:escape] + a.word(word[escape:])
+	}))
+}
+
+// word replaces label by label, so that a short name still starts its long one, and a wildcard still covers.
+func (a *Aliases) word(word string) string {
+	labels := strings.Split(word, ".")
+	private := a.privateLabels(strings.Split(strings.ToLower(word), "."))
+	for i, label := range labels {
+		if labels[i] = a.hostsIn(label); labels[i] == label && i < private && label != "" {
+			labels[i] = "name" + strconv.Itoa(number(&a.labels, strings.ToLower(label)))
+		}
+	}
+	return strings.Join(labels, ".")
+}
+
+// privateLabels counts the leading labels that make up somebody's own domain name.
+func (a *Aliases) privateLabels(labels []string) int {
+	for end := len(labels); end > 1; end-- {
+		// A pod's name and its namespace are joined by an underscore.
+		last, _, _ := strings.Cut(labels[end-1], "_")
+		common := slices.Contains(topLevelDomains, last)
+		known := false
+		for start := range end {
+			domain := strings.Join(append(slices.Clone(labels[start:end-1]), last), ".")
+			if slices.Contains(publicDomains, domain) {
+				return 0
+			}
+			known = known || a.domains[domain]
+		}
+		switch {
+		case common:
+			return end - 1
+		case known:
+			return end
+		}
+	}
+	return 0
+}
+
+// hostsIn replaces the hosts within a label, as in kube-apiserver-cp1. The longest name wins.
+func (a *Aliases) hostsIn(label string) string {
+	key := strings.ReplaceAll(strings.ToLower(label), "_", "-")
+	var b strings.Builder
+	for start := 0; start < len(key); {
+		end := len(key)
+		for a.hosts[key[start:end]] == 0 {
+			dash := strings.LastIndexByte(key[start:end], '-')
+			if dash < 0 {
+				break
+			}
+			end = start + dash
+		}
+		switch n := a.hosts[key[start:end]]; {
+		case n == 0:
+			b.WriteString(label[start:end])
+		case label[start:end] == strings.ToLower(label[start:end]):
+			b.WriteString("host" + strconv.Itoa(n))
+		default: // a capital in a host name is a fault of its own
+			b.WriteString("Host" + strconv.Itoa(n))
+		}
+		start = min(end+1, len(key))
+		b.WriteString(label[end:start])
+	}
+	return b.String()
+}
+
+// number gives each key the next number from 1, and keeps to it.
+func number[K comparable](numbers *map[K]int, key K) int {
+	if *numbers == nil {
+		*numbers = map[K]int{}
+	}
+	if (*numbers)[key] == 0 {
+		(*numbers)[key] = len(*numbers) + 1
+	}
+	return (*numbers)[key]
+}
+
+var (
+	// commonWords identify nobody as a machine's name, and replacing them would garble the logs.
+	commonWords = strings.Fields(`agent api apiserver cluster containerd control control-plane controller debian default demo etcd
+		host k3s k8s kube kubeadm kubelet kubernetes local localhost log logs master node proxy rke2 server stdin ubuntu vip worker`)
+	fileTypes = strings.Fields(`conf gz json log out txt yaml`)
+	// topLevelDomains leaves out those that more often end a file's or a unit's name, such as sh and target.
+	topLevelDomains = strings.Fields(`com net org io edu gov mil biz cloud dev app ai co tech xyz site online
+		internal local localdomain lan corp home intra intranet private example test invalid arpa
+		ar at au be br ca ch cn cz de dk es eu fi fr gr hk hu ie il in ir it jp kr mx nl no nz pt ro ru se sg sk tr tw ua uk us vn za`)
+	publicDomains = strings.Fields(`k8s.io x-k8s.io kubernetes.io cluster.local k3s.io rke2.io cattle.io rancher.io etcd.io coredns.io
+		containerd.io cri-o.io cncf.io docker.io docker.com gcr.io ghcr.io quay.io pkg.dev github.com githubusercontent.com golang.org
+		uber.org gopkg.in grpc.io opentelemetry.io cilium.io projectcalico.org tigera.io coreos.com kube-vip.io k8c.io kubermatic.io
+		karpenter.sh karpenter-ibm.sh cert-manager.io prometheus.io ubuntu.com debian.org freedesktop.org kernel.org
+		metadata.google.internal cloudinit.net rc.local`)
+)
