@@ -77,14 +77,21 @@ func parseFiles(paths []string) (files []*ssh_config.Config, err error) {
 	return files, nil
 }
 
-func (r *resolver) resolve(ctx context.Context, t Target) (*settings, error) {
+func checkTarget(t Target) error {
 	switch {
 	case t.Address == "" || !isPlainWord(t.Address):
-		return nil, permanent("%q is not a host name; correct the inventory", t.Address)
+		return permanent("%q is not a host name; correct the inventory", t.Address)
 	case !isPlainWord(strings.ReplaceAll(t.User, `\`, "")): // DOMAIN\user is a login name
-		return nil, permanent("%q is not a user name; correct the inventory", t.User)
+		return permanent("%q is not a user name; correct the inventory", t.User)
 	case t.Port < 0 || t.Port > 65535:
-		return nil, permanent("%d is not a port; correct the inventory", t.Port)
+		return permanent("%d is not a port; correct the inventory", t.Port)
+	}
+	return nil
+}
+
+func (r *resolver) resolve(ctx context.Context, t Target) (*settings, error) {
+	if err := checkTarget(t); err != nil {
+		return nil, err
 	}
 	options, configFile, err := parseArgs(t.Args)
 	if err != nil {

@@ -57,8 +57,8 @@ func (l launch) command() string {
 	if l.terminal {
 		setUp = rawTerminal
 	}
-	// Without +i, a shell on a terminal would prompt and edit lines.
-	return `sh -c '` + setUp + `exec env LC_ALL=C sudo ` + flags + ` sh -c "` + setUp + `echo kbtui-started; exec sh +i 2>/dev/null" 2>&1'`
+	// A shell that starts with its output on a terminal prompts and edits lines, so passSudo gives it back later.
+	return `sh -c '` + setUp + `exec env LC_ALL=C sudo ` + flags + ` sh -c "` + setUp + `echo kbtui-started; exec sh 3>&1 >/dev/null 2>&1" 2>&1'`
 }
 
 // passSudo waits for the shell to start. The password is sent only when sudo
@@ -66,10 +66,13 @@ func (l launch) command() string {
 func (sh *shell) passSudo(ctx context.Context, password string) error {
 	for sent := false; ; sent = true {
 		marker, err := sh.skipTo(ctx, sudoPrompt, sudoStarted)
-		if err != nil || marker == sudoStarted {
+		switch {
+		case err != nil:
 			return err
-		}
-		if sent {
+		case marker == sudoStarted:
+			_, _ = io.WriteString(sh, "exec >&3 3>&-\n") // a failure shows in the next read
+			return nil
+		case sent:
 			sh.finish(ctx)
 			return errWrongPassword
 		}
