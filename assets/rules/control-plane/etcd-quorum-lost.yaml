@@ -10,7 +10,7 @@ advice: |-
   Bring the missing members back, and open 2379 and 2380 between the control planes. Only if they are gone for good: copy the data folder, then restore a snapshot or start one member once with --force-new-cluster (k3s, RKE2: --cluster-reset).
 settle: etcdctl endpoint status --cluster -w table
 match:
-  - transient: 'etcdserver: no leader|is starting a new election at term|no leader at term \d+; dropping|failed to publish local member to cluster|publish error: etcdserver: request timed out|stepped down to follower since quorum is not active|RAFT NO LEADER|error; no leader'
+  - transient: 'etcdserver: no leader|is starting a new election at term ([2-9]|\d\d)|no leader at term \d+; dropping|failed to publish local member to cluster|publish error: etcdserver: request timed out|stepped down to follower since quorum is not active|RAFT NO LEADER|error; no leader'
     grace: 45s
   - transient: 'prober detected unhealthy status|health check for peer \w+ could not connect|failed to reach (the )?peer ?URL'
     unless: 'x509|tls:|cluster ID mismatch'

@@ -55,10 +55,10 @@ func (l linker) follow(cause *fault, rule *rules.Rule, limit rules.Scope, seen m
 func credible(cause, effect *fault) bool { return cause.sure() || !effect.sure() }
 
 func (l linker) reaches(cause, effect *fault, scope rules.Scope) bool {
-	switch {
-	case scope == rules.WholeCluster:
+	switch scope {
+	case rules.WholeCluster:
 		return true
-	case scope == rules.SameNode:
+	case rules.SameNode:
 		// A fault seen only from the cluster may be about any node.
 		return cause.node == effect.node || effect.node.Name == ""
 	}
