@@ -34,6 +34,8 @@ type Record struct {
 	// Node had the fault, and Target is where the steps ran.
 	Node   string `json:"node"`
 	Target string `json:"target"`
+	// Via is a control plane through which the API could be reached, if there was one.
+	Via string `json:"via,omitempty"`
 	// Machine and Cluster identify what was changed. Each is empty if the fix left it alone.
 	Machine  string  `json:"machine,omitempty"`
 	Cluster  string  `json:"cluster,omitempty"`

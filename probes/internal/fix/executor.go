@@ -99,11 +99,14 @@ func (x Executor) plan(ctx context.Context, ruleID, fixID, node string) (Plan, e
 		Risk: strings.TrimSpace(fix.Risk), Weakens: strings.TrimSpace(fix.Weakens), Subject: now.Facts.Subject(),
 		Verify: checksOf(fix.Verify), Within: fix.Within, Unverifiable: strings.TrimSpace(fix.Unverifiable),
 	}}
+	if len(now.ControlPlanes) > 0 {
+		r.Via = now.ControlPlanes[0]
+	}
 	if fix.OnControlPlane {
-		if len(now.ControlPlanes) == 0 {
+		if r.Via == "" {
 			return Plan{}, errors.New("the fix runs on a control plane, and none that kbtui can reach has a working API server")
 		}
-		r.Target = now.ControlPlanes[0]
+		r.Target = r.Via
 		if r.now, err = x.Site.Examine(ctx, r.Target, nil); err != nil {
 			return Plan{}, err
 		}

@@ -38,6 +38,18 @@ func (a *app) undoCommand() *cobra.Command {
 	return a.recordedCommand(probes.Undo, "Undo a fix; without an ID, the last", probes.Record.InForce, "there is no fix to undo")
 }
 
+// hostsOf names the nodes that it takes to finish or undo a fix. Objects may be within reach only through a control plane.
+func hostsOf(r probes.Record) (hosts []string) {
+	if r.Machine != "" {
+		hosts = append(hosts, r.Target, r.Node)
+	}
+	if r.Cluster != "" {
+		hosts = append(hosts, r.Via)
+	}
+	slices.Sort(hosts)
+	return slices.DeleteFunc(slices.Compact(hosts), func(host string) bool { return host == "" })
+}
+
 // recordedCommand makes the command that carries out a task on a fix in the journal, by default the last that is eligible.
 func (a *app) recordedCommand(task probes.Task, short string, eligible func(probes.Record) bool, none string) *cobra.Command {
 	var c consent
@@ -61,8 +73,8 @@ func (a *app) recordedCommand(task probes.Task, short string, eligible func(prob
 			}
 			record := records[len(records)-1]
 			var hosts []string
-			if a.inventory == "" && record.Machine != "" {
-				hosts = slices.Compact([]string{record.Target, cmp.Or(record.Node, record.Target)})
+			if a.inventory == "" {
+				hosts = hostsOf(record)
 			}
 			return a.change(cmd.Context(), hosts, c, func(ctx context.Context, session *probes.Session) ([]probes.Plan, []string) {
 				plan, err := session.PlanRecorded(ctx, task, record.ID)
