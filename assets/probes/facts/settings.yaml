@@ -85,7 +85,8 @@ facts:
       mark() { while read -r m; do m=${m##*[/ ]}; echo "${m%.ko}=$1"; done; }
       d=/lib/modules/$(uname -r)
       grep -soE "^[^:]*/($wanted)[.]ko" "$d/modules.dep" | mark loadable
-      grep -hsoE "^(blacklist|install) +($wanted)( |\$)" /etc/modprobe.d/*.conf /lib/modprobe.d/*.conf | mark barred
+      grep -hsE '^blacklist |^install +[^ ]+ +[^ ]*(true|false)' /etc/modprobe.d/*.conf /lib/modprobe.d/*.conf |
+        grep -oE "^[a-z]+ +($wanted)( |\$)" | mark barred
       grep -soE "/($wanted)[.]ko" "$d/modules.builtin" | mark built-in
   - id: node.timeUnit
     about: the time service that runs, or else the one that is enabled or installed

@@ -108,7 +108,8 @@ fixes:
         edit: {path: '{{ item }}', set: metadata.annotations.kbtui-renewed, to: '{{ string(now) }}'}
         disruptive: true
       - if: subject.kubelet != ''
-        run: {command: [systemctl, restart, kubelet], afterUndo: [systemctl, restart, kubelet]}
+        # A kubelet that ran on during an undo could write a new certificate among those being restored.
+        run: {command: [systemctl, restart, kubelet], undo: [systemctl, stop, kubelet], afterUndo: [systemctl, restart, kubelet]}
     verify:
       - claim: no certificate on the node has expired
         holds: size(node.expiredCertificates) == 0
@@ -118,6 +119,8 @@ fixes:
             p in node.processes && node.processes[p].age <= node.uptime - int(subject.uptime) + 1)
       - claim: the API server is alive, and serves a valid certificate
         holds: node.localAPI.livez in [200, 401, 403] && node.localAPI.certificates.all(c, c.notAfter > now)
+      - claim: the kubelet stays up
+        holds: node.kubeletStaysUp
     within: 4m
     followUp: |-
       Copy /etc/kubernetes/admin.conf to wherever you use it, such as ~/.kube/config, and renew the other control planes.

@@ -40,7 +40,7 @@ fixes:
     requires:
       - claim: the node has a kernel of its own, and is not a container
         holds: "!present(node.containerManager)"
-      - claim: what is in swap would take under half of the available memory
+      - claim: each swap area fits in an equal share of half the available memory
         holds: node.swapAreas.all(a, 2 * size(node.swapAreas) * a.used < node.memory.MemAvailable)
     steps:
       # swapon -a would bring back only what is in fstab, so each area has its own step.

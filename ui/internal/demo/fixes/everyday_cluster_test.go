@@ -54,22 +54,19 @@ func behindProxy(file string) func(*demo.Cluster) {
 		n.Write(kubeletExtra, n.Read(kubeletExtra)+"HTTPS_PROXY=http://proxy.example.com:3128\n")
 		const conf = "/etc/kubernetes/kubelet.conf"
 		direct := n.Read(conf)
+		n.Every(func() {
+			if n.Read(conf) != direct {
+				n.Write(conf, direct)
+			}
+		})
 		n.OnStart("kubelet", func() string {
-			if n.Write(conf, direct); !fileMatches(n, file, `(?i)no_proxy="?192\.168\.1\.50\b`) {
-				// The simulated kubelet knows no proxy, so it is handed an address that does not answer.
+			if !fileMatches(n, file, `(?i)no_proxy="?192\.168\.1\.50\b`) {
+				// The simulated kubelet knows no proxy, so as it starts it is handed an address that does not answer.
 				n.Replace(conf, ":6443", ":3128")
 				c.Apply("{apiVersion: v1, kind: Node, metadata: {name: cp2}, status: {conditions: [{type: Ready, status: Unknown}]}}")
 				n.Log("kubelet", `"Failed to watch" err="Get \"https://192.168.1.50:6443/api/v1/nodes\": proxyconnect tcp: connection refused"`)
 			}
 			return ""
-		})
-		n.Every(func() {
-			if strings.Contains(n.Read(conf), ":3128") && n.Read("/run/kubelet-has-read") != "" {
-				n.Write(conf, direct)
-				n.Sh("rm /run/kubelet-has-read")
-			} else if strings.Contains(n.Read(conf), ":3128") {
-				n.Write("/run/kubelet-has-read", "yes")
-			}
 		})
 		ageSurvivors(n, "kubelet")
 	}
