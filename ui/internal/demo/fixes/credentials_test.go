@@ -7,6 +7,7 @@ import (
 
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/demo"
+	"github.com/kbtui/kbtui/ui/internal/demo/pki"
 )
 
 // refusal is a situation in which a fix must not be made.
@@ -78,4 +79,16 @@ func TestNotesForTheBalancersOwnerHoldTheEvidence(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAWorkerWithAStaleCertificateGetsAJoinCommand(t *testing.T) {
+	roundTrip(t, entry{
+		rule: staleCredentials, node: claimed, scenario: invalidToken, outcome: "applied, not verified", lasts: []string{"Secret "},
+		cause: func(c *demo.Cluster) {
+			old := pki.NewCA("kubernetes", c.Now()).Client(c.Now(), "system:node:"+claimed, "system:nodes")
+			c.Node(claimed).Write("/etc/kubernetes/kubelet.conf", c.Node("cp1").Read("/etc/kubernetes/kubelet.conf"))
+			c.Node(claimed).Write("/var/lib/kubelet/pki/kubelet-client-current.pem", old.CertPEM+old.KeyPEM)
+		},
+		shows: []string{"kubeadm token create", "mv kubelet.conf pki/ca.crt"},
+	})
 }

@@ -88,3 +88,19 @@ func TestCoreDNSIsLeftWhereTheFixCannotWork(t *testing.T) {
 		})
 	}
 }
+
+func TestAnObjectThatThreeNodesBlameIsChangedOnce(t *testing.T) {
+	o := start(t, dnsDigest, nil).open()
+	var plans []probes.Plan
+	for _, node := range []string{"cp1", "cp2", "cp3"} {
+		plans = append(plans, o.plan(dnsDigest, "", node))
+	}
+	for _, result := range o.Apply(t.Context(), plans, func(string) {}) {
+		if result.Outcome != probes.Fixed {
+			t.Errorf("%s: %s: %s", result.Plan.Node, result.Outcome, result.Reason)
+		}
+	}
+	if records := o.Snapshot().InForce; len(records) != 1 {
+		t.Errorf("there is not one fix to undo: %+v", records)
+	}
+}
