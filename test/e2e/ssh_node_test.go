@@ -89,6 +89,11 @@ func testEveryBytePassesSudo(t *testing.T, node *lab) {
 			node.echoesExactly(node.dial(opsPassword))
 		})
 	}
+	node.place("node1", sudoersFile, strictSudo)
+	session := node.watch(opsPassword)
+	if session.follows("journal"); len(session.Snapshot().Gaps) > 0 || len(session.after("/var/log/cloud-init.log", "finished")) == 0 {
+		t.Errorf("a session on a terminal has the gaps %v, or lacks cloud-init's log", session.Snapshot().Gaps)
+	}
 	if node.logged("node1", "s3cret") > 0 {
 		t.Error("the password is in the journal")
 	}

@@ -34,13 +34,11 @@ func (l *lab) localFile(name, content string) string {
 }
 
 // local runs one of OpenSSH's programs on this machine.
-func (l *lab) local(program string, args ...string) string {
+func (l *lab) local(program string, args ...string) {
 	l.t.Helper()
-	out, err := exec.Command(program, args...).CombinedOutput()
-	if err != nil {
+	if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
 		l.t.Fatalf("%s: %v\n%s", program, err, out)
 	}
-	return string(out)
 }
 
 func (l *lab) readLocal(path string) string {

@@ -80,6 +80,16 @@ func (f *Files) Poll(ctx context.Context, node *remote.Runner, sink Sink) error 
 	return err
 }
 
+// found reports whether any file has been readable.
+func (f *Files) found() bool {
+	for _, log := range f.logs {
+		if len(log.generations) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // track finds each generation in the listing, and returns the files that hold none.
 func (f *Files) track(files []listing) (unknown []listing) {
 	free, present := make(map[fileID]listing, len(files)), map[string]bool{}

@@ -88,11 +88,11 @@ func (j *Journal) CatchUp(ctx context.Context, node *remote.Runner, sink Sink) e
 		problem = errors.New("it holds nothing from the kernel, the kubelet, a container runtime or cloud-init")
 	}
 	if problem != nil && j.cursor == "" && !errors.Is(problem, errStalled) {
-		if err := j.pollFiles(ctx, node, sink); err != nil {
+		if err := j.pollFiles(ctx, node, linesOnly{sink}); err != nil {
 			return err
 		}
 		// For good: going back would show the same lines from both.
-		if j.onFiles = len(j.files.logs) > 0; j.onFiles {
+		if j.onFiles = j.files.found(); j.onFiles {
 			if j.failing {
 				sink.Problem(JournalName, nil)
 			}
@@ -108,6 +108,11 @@ func (j *Journal) CatchUp(ctx context.Context, node *remote.Runner, sink Sink) e
 	sink.Problem(JournalName, problem)
 	return nil
 }
+
+// linesOnly keeps quiet about a syslog file that cannot be read: the journal's problem says why.
+type linesOnly struct{ Sink }
+
+func (linesOnly) Problem(string, error) {}
 
 func (j *Journal) pollFiles(ctx context.Context, node *remote.Runner, sink Sink) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, 2*j.stall, errors.New("the node took too long to read its syslog file"))
