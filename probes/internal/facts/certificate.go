@@ -92,9 +92,6 @@ func (c Certificate) signedBy(bundle Certificate) (bool, error) {
 	if len(c.all) == 0 || len(bundle.all) == 0 {
 		return false, errNoCertificate
 	}
-	if c.all[0].Raw == nil || bundle.all[0].Raw == nil {
-		return false, errNoSignature
-	}
 	for i, link := range c.all {
 		if i > 0 && c.all[i-1].CheckSignatureFrom(link) != nil {
 			break

@@ -1,9 +1,11 @@
 package facts
 
 import (
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,11 +66,37 @@ type objectRecord Document
 
 func (o *objectRecord) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, (*Document)(o)) }
 
-// Record returns measured facts, or paths, without their secrets. With aliases they name no host either.
-func (c *Catalogue) Record(set Set, aliases *redact.Aliases) map[string]Record {
-	records, r := make(map[string]Record, len(set)), recorder{aliases}
+// Recorder makes records without secrets. With aliases they name no host either.
+type Recorder struct {
+	catalogue *Catalogue
+	aliases   *redact.Aliases
+	// authorities may have signed any certificate, and standIns is by a certificate's DER.
+	authorities []*x509.Certificate
+	standIns    map[string][]byte
+}
+
+// Recorder returns one for the given sets, which are all of an incident's. aliases may be nil.
+func (c *Catalogue) Recorder(aliases *redact.Aliases, sets []Set) *Recorder {
+	r := &Recorder{catalogue: c, aliases: aliases, standIns: map[string][]byte{}}
+	for _, set := range sets {
+		for value := range set.measurements {
+			for _, chain := range certificatesIn(value) {
+				for _, link := range chain.all {
+					if canSign(link) && !slices.ContainsFunc(r.authorities, link.Equal) {
+						r.authorities = append(r.authorities, link)
+					}
+				}
+			}
+		}
+	}
+	return r
+}
+
+// Record returns measured facts, or paths.
+func (r *Recorder) Record(set Set) map[string]Record {
+	records := make(map[string]Record, len(set))
 	for _, id := range sortedKeys(set) {
-		if d := c.byID[id]; d != nil {
+		if d := r.catalogue.byID[id]; d != nil {
 			records[id] = r.fact(d, set[id])
 		} else {
 			records[r.text(id)] = r.fact(traced, set[id])
@@ -80,9 +108,7 @@ func (c *Catalogue) Record(set Set, aliases *redact.Aliases) map[string]Record {
 // traced stands for the definition of a path, which goes by its address.
 var traced = &Definition{Type: "path", About: "the path"}
 
-type recorder struct{ aliases *redact.Aliases }
-
-func (r recorder) text(s string) string {
+func (r *Recorder) text(s string) string {
 	if r.aliases == nil {
 		return s
 	}
@@ -92,7 +118,7 @@ func (r recorder) text(s string) string {
 // hexAddress is an address as /proc/net writes it.
 var hexAddress = regexp.MustCompile(`\b(?:[[:xdigit:]]{8}|[[:xdigit:]]{32})\b`)
 
-func (r recorder) fact(d *Definition, fact Fact) Record {
+func (r *Recorder) fact(d *Definition, fact Fact) Record {
 	switch {
 	case fact.Problem() != nil:
 		return Record{State: recordUnknown, Reason: r.text(safe(fact.missing.Error()))}
@@ -140,7 +166,7 @@ func scrubManifest(text string) (string, error) {
 	return string(clean), err
 }
 
-func (r recorder) path(p Path) pathRecord {
+func (r *Recorder) path(p Path) pathRecord {
 	record := pathRecord{Address: r.text(p.Address), State: p.State, Livez: p.Livez}
 	for _, ip := range p.IPs {
 		record.IPs = append(record.IPs, r.text(ip))
@@ -151,7 +177,7 @@ func (r recorder) path(p Path) pathRecord {
 	return record
 }
 
-func (r recorder) object(object Document) Document {
+func (r *Recorder) object(object Document) Document {
 	if r.aliases == nil {
 		return object
 	}
@@ -164,7 +190,7 @@ func (r recorder) object(object Document) Document {
 	return renamed
 }
 
-func (r recorder) value(value any) any {
+func (r *Recorder) value(value any) any {
 	switch value := value.(type) {
 	case Document:
 		return r.object(value)
@@ -174,7 +200,8 @@ func (r recorder) value(value any) any {
 		}
 	case string:
 		if strings.Contains(value, "-----BEGIN CERTIFICATE") {
-			return "[anonymised]"
+			chain, _ := parseCertificate(reading{text: value}) // what cannot be read may still hold names, and is dropped
+			return r.standInPEM(chain)
 		}
 		return r.text(value)
 	}
@@ -253,11 +280,17 @@ func (r Record) Documents() []Document {
 
 // Introduce tells aliases the names that certificates, kubeconfigs and paths hold.
 func (s Set) Introduce(aliases *redact.Aliases) {
+	for value := range s.measurements {
+		for _, name := range namesIn(value) {
+			aliases.Domain(name)
+		}
+	}
+}
+
+func (s Set) measurements(yield func(any) bool) {
 	for _, id := range sortedKeys(s) {
-		if measured := s[id].measured; measured != nil {
-			for _, name := range namesIn(measured.native) {
-				aliases.Domain(name)
-			}
+		if measured := s[id].measured; measured != nil && !yield(measured.native) {
+			return
 		}
 	}
 }

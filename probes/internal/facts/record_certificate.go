@@ -1,56 +1,85 @@
 package facts
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/sha256"
 	"crypto/x509"
-	"errors"
+	"crypto/x509/pkix"
+	"encoding/pem"
 	"maps"
+	"math/big"
 	"net"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/kbtui/kbtui/probes/internal/logs"
 )
 
-var errNoSignature = errors.New("an anonymised bundle holds no signatures")
+// chainRecord is a certificate and those that came with it, in DER.
+type chainRecord [][]byte
 
-// chainRecord is a certificate, and those that came with it.
-type chainRecord []certificateRecord
-
-// certificateRecord is a certificate in DER. Its names cannot be changed under
-// its signature, so an anonymised bundle holds the other fields instead.
-type certificateRecord struct {
-	DER []byte `json:"der,omitempty"`
-
-	Subject     string    `json:"subject,omitempty"`
-	Issuer      string    `json:"issuer,omitempty"`
-	Names       []string  `json:"names,omitempty"`
-	NotBefore   time.Time `json:"not_before,omitzero"`
-	NotAfter    time.Time `json:"not_after,omitzero"`
-	Fingerprint string    `json:"fingerprint,omitempty"`
-	// Key is a hash of the public key.
-	Key []byte `json:"key,omitempty"`
-}
-
-func (r recorder) chain(c Certificate) (chain chainRecord) {
-	for i, link := range c.all {
-		if r.aliases == nil && link.Raw != nil {
-			chain = append(chain, certificateRecord{DER: link.Raw})
-			continue
+func (r *Recorder) chain(c Certificate) (chain chainRecord) {
+	for _, link := range c.all {
+		if r.aliases == nil {
+			chain = append(chain, link.Raw)
+		} else {
+			chain = append(chain, r.standIn(link))
 		}
-		key := sha256.Sum256(link.RawSubjectPublicKeyInfo)
-		record := certificateRecord{Key: key[:]}
-		if i == 0 {
-			record.Subject, record.Issuer = r.text(c.Subject), r.text(c.Issuer)
-			record.NotBefore, record.NotAfter, record.Fingerprint = c.NotBefore, c.NotAfter, c.Fingerprint
-			for _, name := range c.Names {
-				record.Names = append(record.Names, r.text(name))
-			}
-		}
-		chain = append(chain, record)
 	}
 	return chain
+}
+
+// standIn issues a certificate anew, with aliases for its names, which cannot
+// be changed under the old signature. Each key has one stand-in, so whatever
+// signed it, or shared its key, still does. On failure it returns nothing, which replays as unknown.
+func (r *Recorder) standIn(c *x509.Certificate) []byte {
+	if der, made := r.standIns[string(c.Raw)]; made {
+		return der
+	}
+	serial := sha256.Sum256(c.Raw)
+	template := &x509.Certificate{
+		SerialNumber: new(big.Int).SetBytes(serial[:16]), Subject: r.name(c.Subject), NotBefore: c.NotBefore, NotAfter: c.NotAfter,
+		KeyUsage: c.KeyUsage, ExtKeyUsage: c.ExtKeyUsage, BasicConstraintsValid: true, IsCA: canSign(c),
+	}
+	for _, name := range c.DNSNames {
+		template.DNSNames = append(template.DNSNames, r.text(name))
+	}
+	for _, ip := range c.IPAddresses {
+		template.IPAddresses = append(template.IPAddresses, net.ParseIP(r.text(ip.String())))
+	}
+	signer := c.RawIssuer // nobody's key, for an issuer that is not in the evidence
+	if i := slices.IndexFunc(r.authorities, func(ca *x509.Certificate) bool { return c.CheckSignatureFrom(ca) == nil }); i >= 0 {
+		signer = r.authorities[i].RawSubjectPublicKeyInfo
+	}
+	issuer := &x509.Certificate{Subject: r.name(c.Issuer)}
+	der, _ := x509.CreateCertificate(rand.Reader, template, issuer, standInKey(c.RawSubjectPublicKeyInfo).Public(), standInKey(signer))
+	r.standIns[string(c.Raw)] = der
+	return der
+}
+
+// canSign is true of a version 1 certificate too, which has no way to say so.
+func canSign(c *x509.Certificate) bool { return c.IsCA || c.Version < 3 }
+
+// standInKey is no secret: nothing trusts what it signs.
+func standInKey(of []byte) ed25519.PrivateKey {
+	seed := sha256.Sum256(of)
+	return ed25519.NewKeyFromSeed(seed[:])
+}
+
+func (r *Recorder) name(name pkix.Name) pkix.Name {
+	alias := pkix.Name{CommonName: r.text(name.CommonName)}
+	for _, organization := range name.Organization {
+		alias.Organization = append(alias.Organization, r.text(organization))
+	}
+	return alias
+}
+
+// standInPEM replaces the certificates that an API object holds as text.
+func (r *Recorder) standInPEM(c Certificate) string {
+	var text []byte
+	for _, der := range r.chain(c) {
+		text = append(text, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})...)
+	}
+	return string(text)
 }
 
 // chainReader gathers its failures, since one fact may hold many chains.
@@ -60,13 +89,10 @@ func (r chainReader) chain(chain chainRecord) Certificate {
 	if len(chain) == 0 {
 		return Certificate{}
 	}
-	if chain[0].DER == nil {
-		return described(chain)
-	}
 	all := make([]*x509.Certificate, len(chain))
-	for i, record := range chain {
+	for i, der := range chain {
 		var err error
-		if all[i], err = x509.ParseCertificate(record.DER); err != nil {
+		if all[i], err = x509.ParseCertificate(der); err != nil {
 			*r.failure = err
 			return Certificate{}
 		}
@@ -74,48 +100,49 @@ func (r chainReader) chain(chain chainRecord) Certificate {
 	return newCertificate(all)
 }
 
-// described makes a certificate whose names, dates and keys can be compared, but not its signature.
-func described(chain chainRecord) Certificate {
-	first := chain[0]
-	c := Certificate{
-		Subject: logs.Clean(first.Subject), Issuer: logs.Clean(first.Issuer), Names: first.Names,
-		NotBefore: first.NotBefore, NotAfter: first.NotAfter, Fingerprint: logs.Clean(first.Fingerprint),
-	}
-	for _, record := range chain {
-		c.all = append(c.all, &x509.Certificate{RawSubjectPublicKeyInfo: record.Key})
-	}
-	for _, name := range first.Names {
-		if ip := net.ParseIP(name); ip != nil {
-			c.all[0].IPAddresses = append(c.all[0].IPAddresses, ip)
-		} else {
-			c.all[0].DNSNames = append(c.all[0].DNSNames, name)
+// certificatesIn lists those in a measured value.
+func certificatesIn(value any) (found []Certificate) {
+	switch value := value.(type) {
+	case Certificate:
+		return []Certificate{value}
+	case map[string]Certificate:
+		for _, path := range sortedKeys(value) {
+			found = append(found, value[path])
+		}
+	case Kubeconfig:
+		return []Certificate{value.CA, value.Client}
+	case Path:
+		return value.Certificates
+	case []Document:
+		for _, object := range value {
+			data, _ := object["data"].(Document)
+			text, _ := data["ca.crt"].(string)
+			if ca, err := parseCertificate(reading{text: text}); err == nil {
+				found = append(found, ca)
+			}
 		}
 	}
-	return c
+	return found
 }
 
 // namesIn lists the hosts that a measured value names.
 func namesIn(value any) (names []string) {
-	switch value := value.(type) {
-	case Certificate:
-		if _, node, ok := strings.Cut(value.Subject, "system:node:"); ok {
+	for _, c := range certificatesIn(value) {
+		if _, node, ok := strings.Cut(c.Subject, "system:node:"); ok {
 			node, _, _ = strings.Cut(node, ",")
 			names = append(names, node)
 		}
-		return append(names, value.Names...)
-	case map[string]Certificate:
-		for _, path := range sortedKeys(value) {
-			names = append(names, namesIn(value[path])...)
-		}
+		names = append(names, c.Names...)
+	}
+	var address string
+	switch value := value.(type) {
 	case Kubeconfig:
-		host, _, _ := net.SplitHostPort(value.Address) // empty where the file names no server
-		return append(namesIn(value.Client), host)
+		address = value.Address
 	case Path:
-		host, _, _ := net.SplitHostPort(value.Address) // it was split to be traced
+		address = value.Address
+	}
+	if host, _, err := net.SplitHostPort(address); err == nil {
 		names = append(names, host)
-		for _, served := range value.Certificates {
-			names = append(names, served.Names...)
-		}
 	}
 	return names
 }

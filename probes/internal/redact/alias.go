@@ -29,7 +29,7 @@ func (a *Aliases) Host(name string) {
 		return
 	}
 	host, domain, _ := strings.Cut(strings.ToLower(name), ".")
-	if host != "" && !slices.Contains(commonWords, host) && strings.Trim(host, "0123456789") != "" {
+	if isOwn(host) && !slices.Contains(commonWords, host) && strings.Trim(host, "0123456789") != "" {
 		number(&a.hosts, strings.ReplaceAll(host, "_", "-"))
 	}
 	a.learnDomain(domain)
@@ -61,8 +61,9 @@ var (
 	syslogHeader = pattern(`^(?:\S+ +){0,3}\S*\d\d:\d\d:\d\d\S* ([\w.-]+) (?:[\w./()@-]+\[\d+\]|kernel): `)
 	// namedHost is a name where only a host's can stand.
 	namedHost = pattern(`(?:https?://(?:[^\s/@"]+@)?|\blookup )([a-zA-Z][\w-]*(?:\.[\w-]+)+)`)
-	// name takes in the escape before it, so that "\ncp1" is seen to hold cp1.
-	name = pattern(`(?:\\[nt]|%2[Ff])?[A-Za-z0-9][\w.-]*`)
+	name      = pattern(`[A-Za-z0-9][\w.-]*`)
+	// escape ends in a letter or digit that is no part of the name after it, as in "name%3Dcp1".
+	escape = pattern(`\\[nt]|\\u00[[:xdigit:]]{2}|%[2-5][[:xdigit:]]`)
 )
 
 // Header learns the machine that a log line's header names, if it names one.
@@ -83,16 +84,14 @@ func (a *Aliases) Text(s string) string {
 			a.learnDomain(strings.ToLower(m[1]))
 		}
 	}
-	return a.addresses(name().ReplaceAllStringFunc(s, func(word string) string {
-		escape := 0
-		switch word[0] {
-		case '\\':
-			escape = len(`\n`)
-		case '%':
-			escape = len("%2F")
-		}
-		return word[:escape] + a.word(word[escape:])
-	}))
+	var b strings.Builder
+	done := 0
+	for _, at := range append(escape().FindAllStringIndex(s, -1), []int{len(s), len(s)}) {
+		b.WriteString(a.addresses(name().ReplaceAllStringFunc(s[done:at[0]], a.word)))
+		b.WriteString(s[at[0]:at[1]])
+		done = at[1]
+	}
+	return b.String()
 }
 
 // word replaces label by label, so that a short name still starts its long one, and a wildcard still covers.
@@ -100,11 +99,16 @@ func (a *Aliases) word(word string) string {
 	labels := strings.Split(word, ".")
 	private := a.privateLabels(strings.Split(strings.ToLower(word), "."))
 	for i, label := range labels {
-		if labels[i] = a.hostsIn(label); labels[i] == label && i < private && label != "" {
+		if labels[i] = a.hostsIn(label); labels[i] == label && i < private && isOwn(label) {
 			labels[i] = "name" + strconv.Itoa(number(&a.labels, strings.ToLower(label)))
 		}
 	}
 	return strings.Join(labels, ".")
+}
+
+// isOwn reports whether a label was somebody's choice. One that spells an address gets that address's alias.
+func isOwn(label string) bool {
+	return label != "" && !slices.Contains(serviceLabels, label) && dashed().FindString(label) != label
 }
 
 // privateLabels counts the leading labels that make up somebody's own domain name.
@@ -173,6 +177,9 @@ var (
 	// commonWords identify nobody as a machine's name, and replacing them would garble the logs.
 	commonWords = strings.Fields(`agent api apiserver cluster containerd control control-plane controller debian default demo etcd
 		host k3s k8s kube kubeadm kubelet kubernetes local localhost log logs master node proxy rke2 server stdin ubuntu vip worker`)
+	// serviceLabels say which kind of service a domain name is, which rules go by, and not whose.
+	serviceLabels = strings.Fields(`api images registry amazonaws aws autoscaling compute ec2 eks eks-auth sts azure login management
+		microsoftonline container googleapis oauth2 cloud iaas iam ibm hetzner digitalocean`)
 	fileTypes = strings.Fields(`conf gz json log out txt yaml`)
 	// topLevelDomains leaves out those that more often end a file's or a unit's name, such as sh and target.
 	topLevelDomains = strings.Fields(`com net org io edu gov mil biz cloud dev app ai co tech xyz site online
