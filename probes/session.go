@@ -14,6 +14,8 @@ type (
 	Session = engine.Engine
 	// Options says how a Session is run.
 	Options = engine.Options
+	// Origin says whose evidence a Session holds.
+	Origin = engine.Origin
 	// Cluster is what a live Session connects to.
 	Cluster = engine.Cluster
 	// Host is a machine of a Cluster.
@@ -29,7 +31,7 @@ func Watch(ctx context.Context, cluster Cluster, options Options) (*Session, err
 	return engine.Watch(ctx, cluster, options)
 }
 
-// Open returns a Session on saved logs, once they are read. The path "-" is stdin.
+// Open returns a Session on saved logs or a bundle, once they are read. The path "-" is stdin.
 func Open(ctx context.Context, paths []string, stdin io.Reader, options Options) (*Session, error) {
 	return engine.Open(ctx, paths, stdin, options)
 }

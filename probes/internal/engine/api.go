@@ -208,6 +208,9 @@ func (e *Engine) isForeign() bool {
 
 func (e *Engine) apiStatus() APIStatus {
 	status := APIStatus{Link: e.api.link, Reason: e.api.reason, Sources: e.sourcesOf(e.whole)}
+	if r := e.replay; r != nil {
+		status.Link, status.Server, status.Reason, status.Via = Link(r.api.Link), r.api.Server, r.api.Reason, r.api.Via
+	}
 	if e.cluster.API != nil {
 		status.Server = e.cluster.API.Server()
 	}

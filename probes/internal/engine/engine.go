@@ -15,6 +15,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/facts"
 	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/match"
+	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
@@ -32,6 +33,10 @@ type Options struct {
 	Settling time.Duration
 	// Once says that only a diagnosis is wanted: logs are not followed, and Lines holds nothing.
 	Once bool
+	// KeepLines holds the lines in spite of Once, for a bundle.
+	KeepLines bool
+	// Origin is what reports and bundles say of the evidence, and whether they are anonymised.
+	Origin Origin
 }
 
 const (
@@ -50,6 +55,9 @@ type Engine struct {
 	matcher   *match.Matcher
 	cluster   Cluster
 	store     *store
+	// replay is nil but for a bundle, and aliases unless what is written out is to be anonymised.
+	replay  *replay
+	aliases *redact.Aliases
 
 	ctx     context.Context //nolint:containedctx // the life of every goroutine in workers
 	cancel  context.CancelFunc
@@ -62,6 +70,9 @@ type Engine struct {
 	// clusterFacts is what node workers read to learn which addresses to try.
 	clusterFacts atomic.Pointer[facts.Set]
 
+	// turn stands in for run where there is none: see inTurn.
+	turn sync.Mutex
+
 	// The rest belongs to run.
 	live    bool
 	nodes   []*node
@@ -70,6 +81,7 @@ type Engine struct {
 	skipped []Gap
 	actions []fix.Result
 	records []fix.Record
+	marks   []Mark
 }
 
 // message is a line for a node's source, or else a change to make.
@@ -97,6 +109,9 @@ func newEngine(ctx context.Context, options Options) (*Engine, error) {
 		options: options, rules: set, catalogue: catalogue, sources: sources, matcher: match.New(set.Patterns()),
 		store: newStore(storeBudget), whole: newNode(Host{}),
 		inbox: make(chan message, 1024), changed: make(chan struct{}, 1), settled: make(chan struct{}),
+	}
+	if options.Origin.Anonymized {
+		e.aliases = &redact.Aliases{}
 	}
 	e.ctx, e.cancel = context.WithCancel(ctx)
 	e.clusterFacts.Store(&facts.Set{})
@@ -151,6 +166,17 @@ func (e *Engine) call(change func()) error {
 	case <-e.ctx.Done():
 		return context.Cause(e.ctx)
 	}
+}
+
+// inTurn is call for any session: one of saved evidence has no run.
+func (e *Engine) inTurn(change func()) error {
+	if e.Snapshot().Live {
+		return e.call(change)
+	}
+	e.turn.Lock()
+	defer e.turn.Unlock()
+	change()
+	return nil
 }
 
 // Snapshot returns the newest snapshot.

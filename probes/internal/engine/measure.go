@@ -95,12 +95,17 @@ func (w *worker) trace(ctx context.Context, runner *remote.Runner, measured, don
 
 // known gathers what has been measured about a node and its cluster.
 func (e *Engine) known(n *node) facts.Known {
-	known := facts.Known{Paths: n.paths, NoNode: errNotMeasured, NoCluster: errNoAPI, Now: time.Now()}
+	known := facts.Known{Paths: n.paths, NoNode: errNotMeasured, NoCluster: errNoAPI, Now: e.now()}
 	switch {
 	case n == e.whole:
 		known.NoNode = errors.New("it is not known which node this is about")
 	case n.link == Down:
 		known.NoNode = errors.New("the node cannot be reached")
+	case e.replay != nil && n.facts != nil:
+		known.NoNode = errNotInBundle
+	}
+	if e.replay != nil && e.readsAPI() {
+		known.NoCluster = errNotInBundle
 	}
 	cluster := *e.clusterFacts.Load()
 	identity := facts.Set{facts.NodeName: facts.Text(n.Name), facts.NodeRole: facts.Text(n.Role)}

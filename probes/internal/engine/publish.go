@@ -24,14 +24,14 @@ func (e *Engine) publish() {
 	previous := e.Snapshot()
 	wasSettled := previous != nil && previous.Settled
 	s := &Snapshot{
-		Time: time.Now(), Live: e.live, Settled: wasSettled || len(e.awaited()) == 0, API: e.apiStatus(),
+		Time: e.now(), Live: e.live, Settled: wasSettled || len(e.awaited()) == 0, API: e.apiStatus(),
 		Findings: diagnosis.Findings, Unexplained: diagnosis.Unexplained, Gaps: e.gaps(), Actions: slices.Clone(e.actions),
-		InForce: e.inForce(),
+		InForce: e.inForce(), Marks: slices.Clone(e.marks),
 	}
 	for _, n := range e.nodes {
 		s.Nodes = append(s.Nodes, e.describe(n, diagnosis.Standings[n.Name]))
 	}
-	if e.live {
+	if e.measured() {
 		for _, claim := range e.unborn() {
 			s.Nodes = append(s.Nodes, unbornNode(claim))
 		}
@@ -61,7 +61,7 @@ func (e *Engine) steer() {
 }
 
 func (e *Engine) evidence(n *node) diagnose.Node {
-	evidence := diagnose.Node{Name: n.Name, Facts: e.scope(n), Live: e.live}
+	evidence := diagnose.Node{Name: n.Name, Facts: e.scope(n), Live: e.measured()}
 	for _, s := range n.sources {
 		evidence.Sources = append(evidence.Sources, diagnose.Source{Name: s.name, Tally: s.tally})
 	}
@@ -76,8 +76,8 @@ func (e *Engine) evidence(n *node) diagnose.Node {
 		evidence.Reached = diagnose.Failed
 	}
 	switch {
-	case n == e.whole && e.api.reader != nil:
-		evidence.Now = time.Now()
+	case n == e.whole && e.readsAPI():
+		evidence.Now = e.now()
 	case n.facts != nil && !n.heard.IsZero():
 		// Without the offset, the node's last line stands for its present.
 		if offset, err := evidence.Facts.Int("node.clockOffset"); err == nil {
@@ -130,6 +130,9 @@ func (e *Engine) sourcesOf(n *node) []Source {
 
 func (e *Engine) gaps() []Gap {
 	gaps := slices.Clone(e.skipped)
+	if e.replay != nil {
+		return gaps
+	}
 	for _, n := range append(slices.Clone(e.nodes), e.whole) {
 		add := func(source, reason string) {
 			if reason != "" {
@@ -156,6 +159,9 @@ func (e *Engine) gaps() []Gap {
 
 // awaited lists what has yet to be read once, as the gaps that it would leave.
 func (e *Engine) awaited() []Gap {
+	if e.replay != nil {
+		return nil
+	}
 	var gaps []Gap
 	await := func(node, source string, pending bool) {
 		if pending {

@@ -19,7 +19,7 @@ const defaultSettling = 5 * time.Second
 var errSaved = errors.New("saved logs cannot be fixed")
 
 // Plan works out what a fix would do on a node, or for "" on the cluster as a
-// whole, and changes nothing. An empty fixID means the rule's first.
+// whole, and changes nothing. An empty fixID means the first that applies.
 func (e *Engine) Plan(ctx context.Context, ruleID, fixID, nodeName string) (fix.Plan, error) {
 	if !e.Snapshot().Live {
 		return fix.Plan{}, errSaved
@@ -65,6 +65,9 @@ func (e *Engine) readJournal() []fix.Record {
 
 // inForce lists the journal's fixes that were made on this cluster and have not been undone.
 func (e *Engine) inForce() (records []fix.Record) {
+	if e.replay != nil {
+		return e.records
+	}
 	for _, record := range e.records {
 		n := e.whole
 		if record.Machine != "" {

@@ -1,20 +1,72 @@
 package engine
 
 import (
+	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"iter"
+	"os"
 
+	"github.com/kbtui/kbtui/probes/internal/bundle"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/saved"
 )
 
-// Open reads saved logs, where the path "-" is stdin, and returns once they are diagnosed.
+// Open reads saved logs or one bundle, where the path "-" is stdin, and returns once they are diagnosed.
 func Open(ctx context.Context, paths []string, stdin io.Reader, options Options) (*Engine, error) {
 	e, err := newEngine(ctx, options)
 	if err != nil {
 		return nil, err
 	}
+	if err := e.open(ctx, paths, stdin); err != nil {
+		e.Close()
+		return nil, err
+	}
+	e.publish()
+	return e, nil
+}
+
+func (e *Engine) open(ctx context.Context, paths []string, stdin io.Reader) error {
+	if stdin != nil {
+		stdin = bufio.NewReader(stdin)
+	}
+	for _, path := range paths {
+		input, done := peekable(path, stdin)
+		isBundle := input != nil && bundle.Is(input)
+		var err error
+		switch {
+		case isBundle && len(paths) > 1:
+			err = fmt.Errorf("%s is a bundle, which is one moment of one cluster: give it alone", path)
+		case isBundle:
+			if err = e.readBundle(ctx, input); err != nil {
+				err = fmt.Errorf("%s: %w", path, err)
+			}
+		case bundle.IsUnpacked(path):
+			err = fmt.Errorf("%s holds an unpacked bundle: give the .tar.gz itself", path)
+		}
+		done()
+		if isBundle || err != nil {
+			return err
+		}
+	}
+	return e.readLogs(ctx, paths, stdin)
+}
+
+// peekable opens what can be looked into and still be read as a log. For anything else it
+// returns nil: a look would eat the start of a pipe, and reading logs reports what cannot be opened.
+func peekable(path string, stdin io.Reader) (input *bufio.Reader, done func()) {
+	if path == "-" {
+		input, _ = stdin.(*bufio.Reader)
+	} else if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if file, err := os.Open(path); err == nil {
+			return bufio.NewReader(file), func() { _ = file.Close() }
+		}
+	}
+	return input, func() {}
+}
+
+func (e *Engine) readLogs(ctx context.Context, paths []string, stdin io.Reader) error {
 	e.api.link, e.api.reason = Off, "saved logs"
 	skipped, err := saved.Read(ctx, paths, stdin, func(log saved.Log, lines iter.Seq[logs.Line]) error {
 		name := logs.Clean(log.Node)
@@ -29,13 +81,8 @@ func Open(ctx context.Context, paths []string, stdin io.Reader, options Options)
 		}
 		return ctx.Err()
 	})
-	if err != nil {
-		e.Close()
-		return nil, err
-	}
 	for _, s := range skipped {
 		e.skipped = append(e.skipped, Gap{Node: logs.Clean(s.Node), Source: logs.Clean(s.Name), Reason: logs.Clean(s.Reason)})
 	}
-	e.publish()
-	return e, nil
+	return err
 }

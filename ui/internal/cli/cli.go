@@ -35,6 +35,7 @@ type app struct {
 	output     string
 	sshConfig  string
 	login      login
+	sharing    sharing
 	kubeconfig string
 	context    string
 	noKube     bool
@@ -105,7 +106,9 @@ Without a command it opens the console. Without hosts it takes them from the API
 	flags.DurationVar(&a.since, "since", 0, "read live logs from this long ago (default: their last entries, however old)")
 	flags.DurationVar(&a.timeout, "timeout", time.Minute, "how long a printed diagnosis waits for nodes and the API")
 	flags.BoolVar(&a.readOnly, "read-only", false, "make every change impossible, as does KBTUI_READ_ONLY=1")
-	root.AddCommand(a.scanCommand(), a.analyzeCommand(), a.openCommand(), a.demoCommand(), a.rulesCommand(), a.inventoryCommand())
+	root.AddCommand(a.scanCommand(), a.analyzeCommand(), a.openCommand(), a.demoCommand())
+	a.sharing.declare(append([]*cobra.Command{root}, root.Commands()...)...)
+	root.AddCommand(a.rulesCommand(), a.inventoryCommand())
 	root.AddCommand(a.fixCommand(), a.undoCommand(), a.journalCommand())
 	return root
 }

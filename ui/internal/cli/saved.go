@@ -11,12 +11,13 @@ import (
 )
 
 const savedLayout = `A folder holds one sub-folder for each node, with any files below it.
-Loose files are one node. Archives and compressed files are read in place.`
+Loose files are one node. Archives and compressed files are read in place.
+A bundle from scan --bundle is replayed, with its checks.`
 
 func (a *app) analyzeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "analyze PATH...|-",
-		Short: "Diagnose saved logs and print the result",
+		Short: "Diagnose saved logs or a bundle, and print the result",
 		Long:  "Diagnose saved logs and print the result. The exit status is as for scan.\n\n" + savedLayout,
 		RunE:  func(cmd *cobra.Command, paths []string) error { return a.saved(cmd.Context(), paths, false) },
 	}
@@ -25,7 +26,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 func (a *app) openCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "open PATH...",
-		Short: "Open the console on saved logs",
+		Short: "Open the console on saved logs or a bundle",
 		Long:  "Open the console on saved logs.\n\n" + savedLayout,
 		RunE:  func(cmd *cobra.Command, paths []string) error { return a.saved(cmd.Context(), paths, a.output == "") },
 	}

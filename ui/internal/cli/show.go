@@ -15,18 +15,25 @@ import (
 
 // show starts a session, and either opens the console on it or prints its diagnosis.
 func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, start func(probes.Options) (*probes.Session, error)) error {
+	if path := a.sharing.bundle; path != "" {
+		if err := report.CheckNew(path); err != nil {
+			return err
+		}
+		interactive = false
+	}
 	if out, isFile := a.stdout.(*os.File); interactive && (!isFile || !term.IsTerminal(int(out.Fd()))) {
 		return errors.New("the console needs a terminal; add -o text to print the diagnosis instead")
 	}
 	options := a.options()
-	options.Once = !interactive
+	options.Once, options.KeepLines, options.Origin = !interactive, a.sharing.bundle != "", a.sharing.origin(meta)
 	session, err := start(options)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
+	meta = metaOf(session)
 	if interactive {
-		return console.Run(ctx, session, console.Options{Name: meta.Name, Simulated: meta.Simulated, ReadOnly: a.readOnly, Questions: a.login.questions})
+		return console.Run(ctx, session, console.Options{Name: meta.Name, Simulated: meta.Simulated, Report: meta, ReadOnly: a.readOnly, Questions: a.login.questions})
 	}
 
 	limited, cancel := context.WithTimeout(ctx, a.timeout)
@@ -37,7 +44,8 @@ func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, star
 	}
 	a.warnOfHalfDone(snapshot)
 	a.status = statusOf(snapshot)
-	return report.Write(a.stdout, a.format, snapshot, meta)
+	// The bundle comes first: printing may wait on a pager, or end the process on a closed pipe.
+	return errors.Join(a.saveBundle(ctx, session), report.Write(a.stdout, a.format, snapshot, meta))
 }
 
 func (a *app) options() probes.Options {

@@ -14,6 +14,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
 // Session is the incident that the console shows.
@@ -41,6 +42,8 @@ type Options struct {
 	Simulated, ReadOnly bool
 	// ExportDir is where reports go. Empty means the current folder.
 	ExportDir string
+	// Report is what an exported report says beyond the snapshot, and whether it is anonymised.
+	Report report.Meta
 	// Questions may be nil, where no login asks any.
 	Questions Questions
 }

@@ -177,7 +177,7 @@ func (m *model) act(a action) tea.Cmd {
 func (m *model) export() tea.Cmd {
 	snapshot, now := m.snapshot, m.now
 	return m.tasks.start(func(context.Context) finish {
-		path, err := report.Export(m.options.ExportDir, now, snapshot, report.Meta{Name: m.options.Name, Simulated: m.options.Simulated})
+		path, err := report.Export(m.options.ExportDir, now, report.Markdown, snapshot, m.options.Report)
 		if err != nil {
 			return func() { m.notice = bad.say("Not exported: " + err.Error()) }
 		}

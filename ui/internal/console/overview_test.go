@@ -13,6 +13,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
 func TestFirstScreenSaysWhatWhyAndWhatToPress(t *testing.T) {
@@ -138,7 +139,7 @@ func TestJump(t *testing.T) {
 
 func TestExport(t *testing.T) {
 	dir := t.TempDir()
-	o := sit(t, newFake(), Options{ExportDir: dir, Simulated: true})
+	o := sit(t, newFake(), Options{ExportDir: dir, Simulated: true, Report: report.Meta{Simulated: true}})
 	o.Update(tea.WindowSizeMsg{Width: 200, Height: 50})
 	o.hit("e")
 	path := filepath.Join(dir, "kbtui-incident-20260304-030506.md")

@@ -15,6 +15,9 @@ type document struct {
 	Time        time.Time     `json:"time,omitzero"`
 	Simulated   bool          `json:"simulated"`
 	Live        bool          `json:"live"`
+	Replayed    bool          `json:"replayed"`
+	Anonymized  bool          `json:"anonymized"`
+	Operator    string        `json:"operator,omitempty"`
 	Settled     bool          `json:"settled"`
 	Summary     string        `json:"summary"`
 	API         api           `json:"api"`
@@ -23,6 +26,17 @@ type document struct {
 	Unexplained []unexplained `json:"unexplained"`
 	Gaps        []gap         `json:"gaps"`
 	Actions     []action      `json:"actions"`
+	Impact      []impact      `json:"impact"`
+	Timeline    []event       `json:"timeline"`
+	Marks       []mark        `json:"marks"`
+}
+
+type mark struct {
+	Node   string    `json:"node"`
+	Source string    `json:"source"`
+	Time   time.Time `json:"time,omitzero"`
+	Text   string    `json:"text"`
+	Note   string    `json:"note"`
 }
 
 type api struct {
@@ -33,14 +47,15 @@ type api struct {
 }
 
 type node struct {
-	Name       string `json:"name"`
-	Reachable  bool   `json:"reachable"`
-	Reason     string `json:"reason,omitempty"`
-	Stage      string `json:"stage"`
-	Lines      int    `json:"lines"`
-	Role       string `json:"role"`
-	Membership string `json:"membership"`
-	Steps      []step `json:"steps"`
+	Name        string `json:"name"`
+	Reachable   bool   `json:"reachable"`
+	Reason      string `json:"reason,omitempty"`
+	Stage       string `json:"stage"`
+	Lines       int    `json:"lines"`
+	Role        string `json:"role"`
+	Membership  string `json:"membership"`
+	Steps       []step `json:"steps"`
+	ClockOffset int64  `json:"clock_offset_seconds"`
 }
 
 type step struct {
@@ -128,6 +143,7 @@ type action struct {
 	Fix      string    `json:"fix"`
 	Title    string    `json:"title"`
 	Node     string    `json:"node"`
+	Who      string    `json:"who,omitempty"`
 	Began    time.Time `json:"began,omitzero"`
 	Ended    time.Time `json:"ended,omitzero"`
 	Outcome  string    `json:"outcome"`
@@ -145,7 +161,9 @@ type change struct {
 }
 
 func newDocument(s *probes.Snapshot, m Meta) document {
+	actions := actionsOf(s, m.Operator)
 	return document{
+		Replayed: m.Replayed, Anonymized: m.Anonymizer != nil, Operator: m.Operator,
 		Schema: 1, Name: m.Name, Time: s.Time, Simulated: m.Simulated, Live: s.Live, Settled: s.Settled,
 		Summary:  Verdict(s),
 		API:      api{Status: string(s.API.Link), Server: s.API.Server, Reason: s.API.Reason, Via: s.API.Via},
@@ -158,14 +176,17 @@ func newDocument(s *probes.Snapshot, m Meta) document {
 			}
 		}),
 		Gaps:    convert(s.Gaps, func(g probes.Gap) gap { return gap{Node: g.Node, Source: g.Source, Reason: g.Reason} }),
-		Actions: actionsOf(s),
+		Actions: actions, Impact: impactOf(s), Timeline: timelineOf(s, m, actions),
+		Marks: convert(s.Marks, func(k probes.Mark) mark {
+			return mark{Node: k.Node, Source: k.Source, Time: datable(k.Time), Text: k.Text, Note: k.Note}
+		}),
 	}
 }
 
 func newNode(n probes.Node) node {
 	return node{
 		Name: n.Name, Reachable: n.Link != probes.Down && n.Link != probes.Connecting, Reason: n.Reason,
-		Stage: string(n.Stage), Lines: n.Lines, Role: n.Role, Membership: n.Membership,
+		Stage: string(n.Stage), Lines: n.Lines, Role: n.Role, Membership: n.Membership, ClockOffset: int64(n.ClockOffset / time.Second),
 		Steps: convert(n.Steps, func(s probes.Step) step {
 			return step{Stage: string(s.Stage), Progress: string(s.Progress)}
 		}),
@@ -197,7 +218,7 @@ func newFinding(f probes.Finding) finding {
 }
 
 // actionsOf lists the fixes of earlier runs that still owe something, and then those of this run.
-func actionsOf(s *probes.Snapshot) []action {
+func actionsOf(s *probes.Snapshot, operator string) []action {
 	actions := []action{}
 	for _, r := range s.InForce {
 		a := action{
@@ -219,15 +240,15 @@ func actionsOf(s *probes.Snapshot) []action {
 				}
 			}
 		}
-		actions = append(actions, newAction(r))
+		actions = append(actions, newAction(r, operator))
 	}
 	return actions
 }
 
-func newAction(r probes.Result) action {
+func newAction(r probes.Result, operator string) action {
 	a := action{
 		ID: r.Plan.ID, Task: string(r.Plan.Task), Rule: r.Plan.Rule, Fix: r.Plan.Fix, Title: r.Plan.Title, Node: r.Plan.Node,
-		Began: r.Began, Ended: r.Ended, Outcome: string(r.Outcome), Reason: r.Reason, Steps: []change{},
+		Who: operator, Began: r.Began, Ended: r.Ended, Outcome: string(r.Outcome), Reason: r.Reason, Steps: []change{},
 	}
 	if r.Outcome == probes.Refused {
 		return a // Nothing changed, so nothing is weaker and nothing is owed.

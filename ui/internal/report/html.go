@@ -4,14 +4,27 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"strings"
+
+	"github.com/kbtui/kbtui/probes"
 )
 
 //go:embed report.html
 var htmlPage string
 
+// signs stand for a node's progress, so that colour is not the only signal.
+var signs = map[string]string{
+	string(probes.Passed): "✓", string(probes.Failed): "✗", string(probes.Waiting): "waiting", string(probes.Skipped): "–", string(probes.Unseen): "·",
+}
+
 // writeHTML writes one page that loads nothing and runs nothing.
 func (d document) writeHTML(w io.Writer) error {
-	page, err := template.New("report").Parse(htmlPage)
+	page, err := template.New("report").Funcs(template.FuncMap{
+		"impactHeader":   func() []string { return impactHeader },
+		"timelineHeader": func() []string { return timelineHeader },
+		"sign":           func(progress string) string { return signs[progress] },
+		"paragraphs":     func(text string) []string { return strings.Split(text, "\n\n") },
+	}).Parse(htmlPage)
 	if err != nil {
 		return err
 	}

@@ -14,11 +14,12 @@ func (d document) markdown() string {
 	m.heading(2, "Summary")
 	m.paragraph(d.Summary)
 	m.fields(d.Facts())
-	if len(d.Nodes) > 0 {
-		m.heading(2, "Nodes")
-		m.table([]string{"Node", "Role", "State", "Membership", "Lines read"}, convert(d.Nodes, func(n node) []string {
-			return []string{n.Name, n.Role, n.State(), n.Membership, strconv.Itoa(n.Lines)}
-		}))
+	m.section("Impact", len(d.Impact), "No node is known to be held up.")
+	m.table(impactHeader, convert(d.Impact, impact.Cells))
+	m.section("Timeline", len(d.Timeline), "Nothing that was found has a time.")
+	if len(d.Timeline) > 0 {
+		m.table(timelineHeader, convert(d.Timeline, event.Cells))
+		m.paragraph(d.ClockNote())
 	}
 	for _, s := range d.Sections() {
 		m.heading(2, s.Title)
@@ -37,12 +38,25 @@ func (d document) markdown() string {
 			m.code("After: "+a.Heading()+" ("+a.Outcome+")", a.FollowUp)
 		}
 	}
+	if len(d.Marks) > 0 {
+		m.heading(2, "Marks and notes")
+		for _, k := range d.Marks {
+			m.paragraph(k.Note)
+			m.code(k.Origin(), k.Text)
+		}
+	}
 	m.section("Unexplained errors", len(d.Unexplained), "None in what was read.")
 	for _, u := range d.Unexplained {
 		m.code(u.Origin(), u.Example)
 	}
 	m.section("Not collected", len(d.Gaps), "No source is known to be missing.")
 	m.list("", convert(d.Gaps, gap.String))
+	if len(d.Nodes) > 0 {
+		m.heading(2, "Nodes")
+		m.table([]string{"Node", "Role", "State", "Membership", "Lines read"}, convert(d.Nodes, func(n node) []string {
+			return []string{n.Name, n.Role, n.State(), n.Membership, strconv.Itoa(n.Lines)}
+		}))
+	}
 	return strings.TrimSuffix(m.String(), "\n")
 }
 
@@ -57,9 +71,7 @@ func (m *page) finding(f finding) {
 		m.code("Evidence: "+e.Origin(), e.Text)
 	}
 	m.list("Checked", f.Checked())
-	if len(f.Details) > 0 {
-		m.table([]string{"Measured"}, convert(f.Details, func(d detail) []string { return append([]string{d.Label}, d.Values...) }))
-	}
+	m.table([]string{"Measured"}, convert(f.Details, func(d detail) []string { return append([]string{d.Label}, d.Values...) }))
 	m.code("To settle it", f.Settle)
 	m.list("Fixes", convert(f.Fixes, offer.String))
 	m.code("Advice", f.Advice)
@@ -117,6 +129,9 @@ func (m *page) code(caption, text string) {
 }
 
 func (m *page) table(header []string, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
 	width := len(header)
 	for _, cells := range rows {
 		width = max(width, len(cells))

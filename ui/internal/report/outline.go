@@ -26,25 +26,31 @@ type section struct {
 
 // Sections sorts the findings into causes, symptoms and the rest, keeping their rank.
 func (d document) Sections() []section {
-	cause, symptoms := &section{Title: "Root cause"}, &section{Title: "Symptoms"}
-	possible, resolved := &section{Title: "Possible causes"}, &section{Title: "Resolved"}
-	for _, f := range d.Findings {
-		s := cause
-		switch {
-		case f.Status == string(probes.Resolved):
-			s = resolved
-		case len(f.ExplainedBy) > 0:
-			s = symptoms
-		case f.Confidence == string(probes.Possible):
-			s = possible
+	var sections []section
+	for _, s := range [][2]string{{"cause", "Root cause"}, {"symptom", "Symptoms"}, {"possible", "Possible causes"}, {"resolved", "Resolved"}} {
+		kind, title := s[0], s[1]
+		findings := slices.DeleteFunc(slices.Clone(d.Findings), func(f finding) bool { return f.Kind() != kind })
+		if kind == "cause" && len(findings) > 1 {
+			title += "s"
 		}
-		s.Findings = append(s.Findings, f)
+		if len(findings) > 0 {
+			sections = append(sections, section{title, findings})
+		}
 	}
-	if len(cause.Findings) > 1 {
-		cause.Title = "Root causes"
+	return sections
+}
+
+// Kind is the part that the finding plays in the incident.
+func (f finding) Kind() string {
+	switch {
+	case f.Status == string(probes.Resolved):
+		return "resolved"
+	case len(f.ExplainedBy) > 0:
+		return "symptom"
+	case f.Confidence == string(probes.Possible):
+		return "possible"
 	}
-	return slices.DeleteFunc([]section{*cause, *symptoms, *possible, *resolved},
-		func(s section) bool { return len(s.Findings) == 0 })
+	return "cause"
 }
 
 // Title heads the report.
@@ -52,18 +58,25 @@ func (d document) Title() string { return Join(": ", "Incident report", d.Name) 
 
 // Origin says where the evidence came from.
 func (d document) Origin() string {
+	origin := "live nodes"
 	switch {
 	case d.Simulated:
-		return "SIMULATED nodes, not a real cluster"
-	case !d.Live:
-		return "saved logs, so no live check could be made"
+		origin = "SIMULATED nodes, not a real cluster"
+	case !d.Live && !d.Replayed:
+		origin = "saved logs, so no live check could be made"
 	}
-	return "live nodes"
+	if d.Replayed {
+		origin = "a bundle, taken at " + Stamp(d.Time) + " from " + origin
+	}
+	if d.Anonymized {
+		origin += "; host names and addresses are aliases"
+	}
+	return origin
 }
 
 // Facts lists what the summary says beside the verdict.
 func (d document) Facts() []field {
-	return filled(field{"Time", Stamp(d.Time)}, field{"Evidence", d.Origin()}, field{"API", d.API.String()})
+	return filled(field{"Time", Stamp(d.Time)}, field{"Operator", d.Operator}, field{"Evidence", d.Origin()}, field{"API", d.API.String()})
 }
 
 // Owed lists the actions that leave the operator something to do.
@@ -127,6 +140,9 @@ func (f finding) seen() string {
 // Origin says where and when the line was written.
 func (e evidence) Origin() string { return Join(", ", Place(e.Node, e.Source), Stamp(e.Time)) }
 
+// Origin says where and when the marked line was written.
+func (m mark) Origin() string { return Join(", ", Place(m.Node, m.Source), Stamp(m.Time)) }
+
 // Checked lists the checks. Nodes that gave the same answer share a line.
 func (f finding) Checked() []string {
 	var distinct []check
@@ -174,7 +190,7 @@ func (a action) Heading() string {
 
 // Facts lists what was planned and how it ended.
 func (a action) Facts() []field {
-	facts := []field{{"Outcome", Join(": ", a.Outcome, a.Reason)}, {"When", Join(" to ", Stamp(a.Began), Stamp(a.Ended))}}
+	facts := []field{{"Outcome", Join(": ", a.Outcome, a.Reason)}, {"Who", a.Who}, {"When", Join(" to ", Stamp(a.Began), Stamp(a.Ended))}}
 	for _, s := range a.Steps {
 		facts = append(facts, field{"Step", Join("; undo: ", s.Summary, s.Undo)}, field{"Note", s.Note})
 	}

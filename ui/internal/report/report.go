@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 
 	"github.com/kbtui/kbtui/probes"
@@ -14,8 +15,14 @@ import (
 // Meta is what a report says beyond the snapshot.
 type Meta struct {
 	// Name is the cluster's name, if it has one.
-	Name      string
+	Name string
+	// Operator is who ran kbtui.
+	Operator  string
 	Simulated bool
+	// Replayed is true for a bundle of live nodes.
+	Replayed bool
+	// Anonymizer is the session's, or nil to keep host names and addresses.
+	Anonymizer func() (func(string) string, error)
 }
 
 // Format is a way to write a report.
@@ -47,6 +54,13 @@ func unknownFormat(name string) error {
 // Write writes the snapshot to w.
 func Write(w io.Writer, f Format, s *probes.Snapshot, m Meta) error {
 	d := newDocument(s, m)
+	if m.Anonymizer != nil {
+		alias, err := m.Anonymizer()
+		if err != nil {
+			return fmt.Errorf("cannot anonymise the report: %w", err)
+		}
+		anonymize(reflect.ValueOf(&d).Elem(), alias)
+	}
 	var err error
 	switch f {
 	case Text:

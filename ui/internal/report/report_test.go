@@ -128,9 +128,10 @@ func TestNodesThatAnswerAlikeShareALine(t *testing.T) {
 }
 
 func TestMarkdownKeepsLogTextAsText(t *testing.T) {
-	wantInOrder(t, written(t, Markdown, incident()), "# Incident report: prod", "## Summary", "## Nodes",
-		`| unreachable: a\|b \<i\> timed out |`, "## Root cause", "\n````text\n"+hostile+"\n````\n",
-		"## Symptoms", "## Resolved", "## Actions taken", "## Follow-ups", "## Unexplained errors", "## Not collected")
+	wantInOrder(t, written(t, Markdown, incident()), "# Incident report: prod", "## Summary", "## Impact", "## Timeline",
+		"## Root cause", "\n````text\n"+hostile+"\n````\n",
+		"## Symptoms", "## Resolved", "## Actions taken", "## Follow-ups", "## Unexplained errors", "## Not collected",
+		"## Nodes", `| unreachable: a\|b \<i\> timed out |`)
 	for text, want := range map[string]string{
 		"- item": `\- item`, "1. one": `1\. one`, "1.29 broke it": "1.29 broke it", "# *x*": `\# \*x\*`,
 		"https://example.com/a_b#c": "<https://example.com/a_b#c>",
@@ -195,7 +196,7 @@ func TestExportNeverOverwrites(t *testing.T) {
 	if err := os.WriteFile(taken, []byte("mine"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	path, err := Export(dir, moment, incident(), Meta{})
+	path, err := Export(dir, moment, Markdown, incident(), Meta{})
 	if err != nil || filepath.Base(path) != "kbtui-incident-20260304-030506-2.md" {
 		t.Fatalf("got %q, %v", path, err)
 	}

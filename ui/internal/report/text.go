@@ -16,7 +16,7 @@ const textUnexplained = 10
 func (d document) text() string {
 	var b strings.Builder
 	fmt.Fprintln(&b, d.Summary)
-	if d.Simulated || !d.Live {
+	if d.Simulated || d.Anonymized || !d.Live {
 		fmt.Fprintf(&b, "Evidence: %s.\n", d.Origin())
 	}
 	for i, f := range d.Findings {
@@ -30,7 +30,7 @@ func (d document) text() string {
 	list("Nodes", columns(convert(d.Nodes, func(n node) []string {
 		return []string{n.Name, n.Role, Count(n.Lines, "line"), Join(", ", n.State(), n.Membership)}
 	})))
-	if d.Live {
+	if d.Live || d.Replayed {
 		list("API", []string{d.API.String()})
 	}
 	for _, a := range d.Actions {
@@ -39,6 +39,7 @@ func (d document) text() string {
 			labelled(&b, f.Label, f.Value)
 		}
 	}
+	list("Marks", convert(d.Marks, func(m mark) string { return Join(": ", m.Origin(), m.Note) + "\n    " + m.Text }))
 	shown := d.Unexplained[:min(len(d.Unexplained), textUnexplained)]
 	errs := convert(shown, func(u unexplained) string { return u.Origin() + "\n    " + u.Example })
 	if more := len(d.Unexplained) - len(shown); more > 0 {

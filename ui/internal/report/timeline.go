@@ -1,0 +1,100 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+// event is an entry in the timeline. Its times are on the clock of the machine that ran kbtui.
+type event struct {
+	Time time.Time `json:"time"`
+	// End is left out for what took no time.
+	End time.Time `json:"end,omitzero"`
+	// Kind is "cause", "symptom", "possible", "resolved", "action", "mark" or "report".
+	Kind  string   `json:"kind"`
+	Text  string   `json:"text"`
+	Nodes []string `json:"nodes"`
+}
+
+func timelineOf(s *probes.Snapshot, m Meta, actions []action) []event {
+	events := []event{}
+	add := func(from, to time.Time, kind, text string, nodes ...string) {
+		if !to.After(from) {
+			to = time.Time{}
+		}
+		if !from.IsZero() {
+			nodes = slices.DeleteFunc(array(nodes), func(name string) bool { return name == "" })
+			events = append(events, event{Time: from, End: to, Kind: kind, Text: text, Nodes: nodes})
+		}
+	}
+	checked := s.Live || m.Replayed
+	for _, f := range s.Findings {
+		if first, last := span(s, f); !first.IsZero() {
+			add(first, last, newFinding(f).Kind(), f.Title, f.Nodes...)
+		} else if checked && f.Count == 0 && f.Status == probes.Active {
+			add(s.Time, s.Time, newFinding(f).Kind(), f.Title+" (seen by a check; its start is not known)", f.Nodes...)
+		}
+	}
+	for _, a := range actions {
+		add(a.Began, a.Ended, "action", taskHeading(a.Task, a.Title)+": "+a.Outcome, a.Node)
+	}
+	for _, mark := range s.Marks {
+		at := corrected(s, mark.Node, mark.Time)
+		add(at, at, "mark", cmp.Or(mark.Note, "a marked line"), mark.Node)
+	}
+	// Saved logs may be read years later, which would crowd all else into a corner.
+	if checked && len(events) > 0 {
+		add(s.Time, s.Time, "report", "the evidence was taken")
+	}
+	// Within a second the rank holds, which puts a cause before its symptoms.
+	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.Time.Unix(), b.Time.Unix()) })
+	return events
+}
+
+// span is when a finding's lines were written, less the clock offset of the node that it quotes first.
+func span(s *probes.Snapshot, f probes.Finding) (first, last time.Time) {
+	name := ""
+	if len(f.Evidence) > 0 {
+		name = f.Evidence[0].Node
+	}
+	return corrected(s, name, f.First), corrected(s, name, f.Last)
+}
+
+func corrected(s *probes.Snapshot, name string, t time.Time) time.Time {
+	if i := slices.IndexFunc(s.Nodes, func(n probes.Node) bool { return n.Name == name }); i >= 0 && !t.IsZero() {
+		t = t.Add(-s.Nodes[i].ClockOffset)
+	}
+	return datable(t)
+}
+
+// timelineHeader heads the columns of Cells.
+var timelineHeader = []string{"From", "For", "Kind", "What", "Where"}
+
+// Cells is the event's row in a table.
+func (e event) Cells() []string {
+	lasted := ""
+	if !e.End.IsZero() {
+		lasted = max(e.End.Sub(e.Time).Round(time.Second), time.Second).String()
+	}
+	return []string{Stamp(e.Time), lasted, e.Kind, e.Text, Nodes(e.Nodes, 5)}
+}
+
+// ClockNote says which clocks the timeline corrects, if any.
+func (d document) ClockNote() string {
+	var off []string
+	for _, n := range d.Nodes {
+		switch by := (time.Duration(n.ClockOffset) * time.Second).Abs().String(); {
+		case n.ClockOffset > 0:
+			off = append(off, n.Name+" is "+by+" ahead")
+		case n.ClockOffset < 0:
+			off = append(off, n.Name+" is "+by+" behind")
+		}
+	}
+	if len(off) == 0 {
+		return ""
+	}
+	return "These times are corrected for the nodes' clocks: " + Nodes(off, 5) + ". Quoted lines keep their own."
+}
