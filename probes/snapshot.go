@@ -3,6 +3,7 @@ package probes
 import (
 	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/engine"
+	"github.com/kbtui/kbtui/probes/internal/facts"
 	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/rules"
@@ -21,6 +22,12 @@ type (
 	Line = engine.Line
 	// Mark is a Line that the operator has picked out.
 	Mark = engine.Mark
+	// RuleText is a rule of a Session, for reading.
+	RuleText = engine.RuleText
+	// Fact is something measured on a Node: present, absent, or unknown with a reason.
+	Fact = facts.Reading
+	// FactValue is one line of a Fact.
+	FactValue = facts.Value
 	// Step is a stage, and how a Node stands at it.
 	Step = diagnose.Step
 	// Finding is one fault, on however many nodes.

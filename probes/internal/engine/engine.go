@@ -168,17 +168,6 @@ func (e *Engine) call(change func()) error {
 	}
 }
 
-// inTurn is call for any session: one of saved evidence has no run.
-func (e *Engine) inTurn(change func()) error {
-	if e.Snapshot().Live {
-		return e.call(change)
-	}
-	e.turn.Lock()
-	defer e.turn.Unlock()
-	change()
-	return nil
-}
-
 // Snapshot returns the newest snapshot.
 func (e *Engine) Snapshot() *Snapshot { return e.snapshot.Load() }
 
@@ -210,6 +199,7 @@ func (e *Engine) Settle(ctx context.Context) *Snapshot {
 func (e *Engine) Close() {
 	e.cancel()
 	e.workers.Wait()
+	e.store.spill.close()
 }
 
 // signal wakes whoever waits on a channel of capacity 1.

@@ -92,6 +92,7 @@ func (e *Engine) describe(n *node, standing diagnose.Standing) Node {
 	described := Node{
 		Name: n.Name, Role: n.Role, Link: n.link, Reason: n.reason, RetryAt: n.retryAt, Loading: n.loading > 0,
 		Stage: standing.Stage, Steps: standing.Steps, Membership: e.membership(n), Sources: e.sourcesOf(n),
+		ClockOffset: e.clockOffset(n),
 	}
 	if n.Role == "" && n.member != nil {
 		described.Role = n.member.host.Role
@@ -115,8 +116,8 @@ func unbornNode(claim string) Node {
 func (e *Engine) sourcesOf(n *node) []Source {
 	var sources []Source
 	for _, s := range n.sources {
-		first, _ := e.store.slice(storeKey{n.Name, s.name}, 0, 0)
-		sources = append(sources, Source{Name: s.name, First: first, End: s.tally.Lines, Problem: s.problem})
+		first, why := e.store.dropped(storeKey{n.Name, s.name})
+		sources = append(sources, Source{Name: s.name, First: first, End: s.tally.Lines, Dropped: why, Problem: s.problem})
 	}
 	order := func(s Source) string {
 		if s.Name == collect.JournalName {

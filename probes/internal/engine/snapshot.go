@@ -93,8 +93,9 @@ type Source struct {
 	// Name is "journal", a file's path, or "pod/NAMESPACE/POD/CONTAINER".
 	Name string
 	// First and End bound the indexes of the lines still held. First is above
-	// 0 once old lines have been dropped to bound memory.
+	// 0 once old lines have been dropped, and Dropped then says why.
 	First, End int
+	Dropped    string
 	// Problem says why the source cannot be read.
 	Problem string
 }
@@ -105,13 +106,25 @@ type Gap struct {
 	Node, Source, Reason string
 }
 
+// RuleText is a rule, for reading.
+type RuleText struct {
+	ID, Title, Why string
+	// Source is the text of its file.
+	Source string
+	// Harmless is true for a rule that only names noise.
+	Harmless bool
+}
+
 // Line is a log line, ready to be drawn.
 type Line struct {
 	Index int
 	Time  time.Time
 	Level logs.Level
-	// Text is the whole line, with secrets redacted.
+	// Program wrote the line. It is empty when unknown.
+	Program string
+	// Text is the whole line, with secrets redacted, and Body the offset in it of the message, after any header.
 	Text string
+	Body int
 	// Rule is the rule that matches the line, if any, and Start and End are the match's byte offsets in Text.
 	Rule       string
 	Start, End int

@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/diagnose"
+	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/match"
+	"github.com/kbtui/kbtui/probes/internal/redact"
+	"github.com/kbtui/kbtui/probes/internal/rules"
+)
+
+// Lines returns up to n lines of a source from an index. They are matched
+// again here, which costs less than keeping the matches of lines that are never seen.
+func (e *Engine) Lines(node, source string, from, n int) []Line {
+	first, stored := e.store.slice(storeKey{node, source}, from, n)
+	lines := make([]Line, len(stored))
+	for i, line := range stored {
+		var best *rules.Pattern
+		for _, hit := range e.matcher.Match(line) {
+			if hit.Pattern.Rule != nil && (best == nil || hit.Pattern.Kind < best.Kind) {
+				best = hit.Pattern
+			}
+		}
+		text, start, end := match.Shown(line, best)
+		lines[i] = Line{
+			Index: first + i, Time: line.Time, Level: line.Level, Program: line.Program,
+			Text: text, Body: withText(line, text).Body, Start: start, End: end,
+		}
+		if best != nil {
+			lines[i].Rule, lines[i].Noise = best.Rule.ID, best.Kind == rules.Noise
+		}
+	}
+	return lines
+}
+
+// Template returns the line's message with its variable parts blanked. Repeats share it.
+func (l Line) Template() string { return logs.Template(l.Text[l.Body:]) }
+
+// Rules returns the rules in force, by stage.
+func (e *Engine) Rules() []RuleText {
+	texts := make([]RuleText, len(e.rules.Rules))
+	for i, r := range e.rules.Rules {
+		harmless := len(r.Match) > 0 && r.When == "" && !slices.ContainsFunc(r.Match, func(p *rules.Pattern) bool { return p.Kind != rules.Noise })
+		texts[i] = RuleText{ID: r.ID, Title: r.Title, Why: r.Why, Source: r.Source(), Harmless: harmless}
+	}
+	return texts
+}
+
+// Mark picks out a line, or changes its note. The mark keeps the line's text, so it outlasts the line.
+func (e *Engine) Mark(node, source string, index int, note string) error {
+	lines := e.Lines(node, source, index, 1)
+	if len(lines) == 0 {
+		return errors.New("the line is no longer held")
+	}
+	l := lines[0]
+	mark := Mark{Note: redact.Text(logs.Clean(note)), Evidence: diagnose.Evidence{
+		Node: node, Source: source, Index: index, Program: l.Program, Time: l.Time, Text: l.Text, Start: l.Start, End: l.End,
+	}}
+	return e.inTurn(func() {
+		if i := e.markAt(node, source, index); i >= 0 {
+			e.marks[i] = mark
+		} else {
+			e.marks = append(e.marks, mark)
+		}
+		e.publish()
+	})
+}
+
+// Unmark takes a line's mark and note away.
+func (e *Engine) Unmark(node, source string, index int) error {
+	return e.inTurn(func() {
+		if i := e.markAt(node, source, index); i >= 0 {
+			e.marks = slices.Delete(e.marks, i, i+1)
+			e.publish()
+		}
+	})
+}
+
+func (e *Engine) markAt(node, source string, index int) int {
+	return slices.IndexFunc(e.marks, func(m Mark) bool { return m.Node == node && m.Source == source && m.Index == index })
+}
+
+// Facts returns what has been measured on a node, or says why nothing has.
+func (e *Engine) Facts(name string) ([]facts.Reading, error) {
+	var known facts.Known
+	var problem error
+	if err := e.inTurn(func() {
+		switch n := e.node(name); {
+		case n == nil || n.facts == nil && !e.live:
+			problem = fmt.Errorf("there are no facts of %s: they are measured over SSH", name)
+		case n.facts == nil:
+			problem = fmt.Errorf("%s has not been measured yet", name)
+		default:
+			known = e.known(n)
+		}
+	}); err != nil {
+		return nil, err
+	}
+	if problem != nil {
+		return nil, problem
+	}
+	return e.catalogue.Scope(known).Readings(), nil
+}
+
+// AddHost starts reading another machine.
+func (e *Engine) AddHost(host Host) error {
+	var problem error
+	if err := e.inTurn(func() {
+		switch {
+		case !e.live:
+			problem = errors.New("these are saved logs, so no host can be added")
+		case e.node(host.Name) != nil:
+			problem = fmt.Errorf("there is a node called %s already", host.Name)
+		default:
+			e.addHost(host)
+			e.publish()
+		}
+	}); err != nil {
+		return err
+	}
+	return problem
+}
+
+// inTurn is call for any session. Saved logs have no run, so there callers take turns at owning the state.
+func (e *Engine) inTurn(change func()) error {
+	if e.Snapshot().Live {
+		return e.call(change)
+	}
+	e.turn.Lock()
+	defer e.turn.Unlock()
+	change()
+	return nil
+}
+
+// clockOffset is how far a node's clock is ahead. It is read in whole seconds,
+// over a link with its own delay, so a second either way means nothing.
+func (e *Engine) clockOffset(n *node) time.Duration {
+	seconds, err := e.scope(n).Int("node.clockOffset")
+	if err != nil || -1 <= seconds && seconds <= 1 {
+		return 0
+	}
+	return time.Duration(seconds) * time.Second
+}
