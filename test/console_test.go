@@ -15,6 +15,10 @@ import (
 const beProgram = "KBTUI_TEST_BE_PROGRAM"
 
 func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "ssh" {
+		beSSH()
+		return
+	}
 	if os.Getenv(beProgram) != "" {
 		os.Exit(ui.Main(os.Args[1:]))
 	}

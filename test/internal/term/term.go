@@ -36,6 +36,7 @@ type Terminal struct {
 
 	mu     sync.Mutex
 	screen *vt.Emulator
+	output []byte
 }
 
 // Start runs cmd on a screen of the given size, until the test ends at the
@@ -79,6 +80,7 @@ func (term *Terminal) draw() {
 		n, err := term.pty.Read(buf)
 		term.mu.Lock()
 		_, _ = term.screen.Write(buf[:n]) // fails only once closed
+		term.output = append(term.output, buf[:n]...)
 		term.mu.Unlock()
 		select {
 		case term.changed <- struct{}{}:
@@ -115,6 +117,24 @@ func (term *Terminal) Screen() string {
 	term.mu.Lock()
 	defer term.mu.Unlock()
 	return term.screen.String()
+}
+
+// Output returns all that the program has sent, with its escapes.
+func (term *Terminal) Output() string {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return string(term.output)
+}
+
+// Resize changes the size of the screen, and tells the program.
+func (term *Terminal) Resize(columns, rows uint16) {
+	term.t.Helper()
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	term.screen.Resize(int(columns), int(rows))
+	if err := pty.Setsize(term.pty, &pty.Winsize{Cols: columns, Rows: rows}); err != nil {
+		term.t.Fatal(err)
+	}
 }
 
 // WaitFor returns the screen once it shows text.

@@ -25,6 +25,9 @@ const (
 
 // app is one run of the program: its flags, its streams and how it will exit.
 type app struct {
+	// fleet is nil until live nodes are connected to.
+	fleet *fleet
+
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	status         int

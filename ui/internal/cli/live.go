@@ -80,36 +80,14 @@ func (a *app) connect(hosts []inventory.Host, ssh sshx.Options) (cluster probes.
 	if err != nil {
 		return cluster, nil, err
 	}
-	targets := map[string]sshx.Target{}
-	for _, h := range hosts {
-		cluster.Hosts = append(cluster.Hosts, probes.Host{Name: h.Name, Address: h.Address, Role: string(h.Role)})
-		targets[h.Name] = a.login.target(h)
-	}
-	cluster.Dial = func(ctx context.Context, host probes.Host) (probes.Conn, error) {
-		if target, listed := targets[host.Name]; listed {
-			return asConn(dialer.Dial(ctx, target))
-		}
-		return a.dialMember(ctx, dialer, host)
-	}
+	a.fleet = newFleet(dialer, a.login)
+	cluster.Hosts, cluster.Dial = a.fleet.list(hosts), a.fleet.dial
 	return cluster, func() {
 		_ = dialer.Close() // it cannot fail
 		if cluster.API != nil {
 			cluster.API.Close()
 		}
 	}, nil
-}
-
-// dialMember reaches a node that the API named. The ssh config may know it by its name, or by its address.
-func (a *app) dialMember(ctx context.Context, dialer *sshx.Dialer, host probes.Host) (probes.Conn, error) {
-	conn, err := dialer.Dial(ctx, a.login.target(inventory.Host{Name: host.Name, Address: host.Name}))
-	if err == nil || host.Address == "" {
-		return asConn(conn, err)
-	}
-	conn, byAddress := dialer.Dial(ctx, a.login.target(inventory.Host{Name: host.Name, Address: host.Address}))
-	if byAddress != nil && errors.Is(err, fs.ErrPermission) {
-		return nil, err
-	}
-	return asConn(conn, byAddress)
 }
 
 func asConn(conn *sshx.Conn, err error) (probes.Conn, error) {

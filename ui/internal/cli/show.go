@@ -33,7 +33,7 @@ func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, star
 	defer session.Close()
 	meta = metaOf(session)
 	if interactive {
-		return console.Run(ctx, session, console.Options{Name: meta.Name, Simulated: meta.Simulated, Report: meta, ReadOnly: a.readOnly, Questions: a.login.questions})
+		return console.Run(ctx, session, console.Options{Name: meta.Name, Simulated: meta.Simulated, Report: meta, ReadOnly: a.readOnly, Questions: a.login.questions, Hosts: a.fleet})
 	}
 
 	limited, cancel := context.WithTimeout(ctx, a.timeout)

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -19,12 +20,22 @@ import (
 
 // Session is the incident that the console shows.
 type Session interface {
+	report.Bundler
 	// Snapshot returns the newest snapshot. It is cheap.
 	Snapshot() *probes.Snapshot
 	// Changed is signalled after a new snapshot is published.
 	Changed() <-chan struct{}
-	// Lines returns up to n lines of a source, from memory. The API's node is "".
+	// Lines returns up to n lines of a source, without waiting for a node. The API's node is "".
 	Lines(node, source string, from, n int) []probes.Line
+	// Rules returns the rules in force.
+	Rules() []probes.RuleText
+	// Mark picks out a line for the report, or changes its note. Unmark takes both away.
+	Mark(node, source string, index int, note string) error
+	Unmark(node, source string, index int) error
+	// Facts returns what has been measured on a node, always in the same order.
+	Facts(node string) ([]probes.Fact, error)
+	// AddHost starts reading another machine.
+	AddHost(host probes.Host) error
 	// Refresh asks for the live checks to run again now. It does not wait for them.
 	Refresh()
 	// Plan freezes a fix for preview, or says why it is refused.
@@ -46,12 +57,15 @@ type Options struct {
 	Report report.Meta
 	// Questions may be nil, where no login asks any.
 	Questions Questions
+	// Hosts is used only for live nodes that are not simulated.
+	Hosts Hosts
 }
 
 // Run shows the console until the operator quits or ctx ends. A fix that is
 // still running then is cancelled and awaited, and the error says how it ended.
 func Run(ctx context.Context, s Session, o Options) error {
-	return run(ctx, s, o, tea.WithAltScreen())
+	// Signals end ctx. Bubble Tea's own handler would race with that, and on losing wait for ever to deliver its message.
+	return run(ctx, s, o, tea.WithAltScreen(), tea.WithoutSignalHandler())
 }
 
 func run(ctx context.Context, s Session, o Options, options ...tea.ProgramOption) error {
@@ -90,7 +104,16 @@ type finish func()
 // start runs work in the background, and returns the command that delivers its finish.
 func (t *tasks) start(work func(context.Context) finish) tea.Cmd {
 	done := make(chan finish, 1)
-	t.running.Go(func() { done <- work(t.ctx) })
+	t.running.Go(func() {
+		// A panic here would leave the terminal raw. In Update, Bubble Tea restores it first.
+		defer func() {
+			if cause := recover(); cause != nil {
+				stack := debug.Stack()
+				done <- func() { panic(fmt.Sprintf("%v\n\n%s", cause, stack)) }
+			}
+		}()
+		done <- work(t.ctx)
+	})
 	return func() tea.Msg { return <-done }
 }
 

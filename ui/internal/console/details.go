@@ -20,7 +20,7 @@ func (t target) findingRows(f frame) []row {
 		return labelled(label, plain.prose(strings.Join(lines, "\n"), room))
 	}
 	var checks, evidence, fixes []row
-	for _, c := range finding.Checks {
+	for _, c := range sharedChecks(finding.Checks) {
 		line := join(plain.say(report.Join(": ", c.Node, c.Claim)), dim.say(" – "+report.Join(": ", string(c.Answer), c.Reason)))
 		checks = append(checks, hang(join(answerMark(c), spaces(1)), line.wrap(room-2))...)
 	}
@@ -45,15 +45,32 @@ func (t target) findingRows(f frame) []row {
 			text("Seen", seen),
 		),
 		text("Why", finding.Why),
+		labelled("Chain", chainRows(f.Snapshot, finding, room)),
 		labelled("Checked", checks),
 		detailRows(finding.Details, f.width),
-		slices.Concat(text("Cause", causes(f.Snapshot, finding)...), text("Explains", effects(finding)...)),
 		labelled("Settle", accent.prose(finding.Settle, room)),
 		text("Advice", finding.Advice),
 		labelled("Fixes", fixes),
 		labelled("Evidence", evidence),
 		text("See", finding.References...),
 	)
+}
+
+// sharedChecks gives once each check that several nodes answered alike, with their names in Node.
+func sharedChecks(checks []probes.Check) []probes.Check {
+	var shared []probes.Check
+	nodes := map[probes.Check][]string{}
+	for _, c := range checks {
+		node := c.Node
+		if c.Node = ""; nodes[c] == nil {
+			shared = append(shared, c)
+		}
+		nodes[c] = append(nodes[c], node)
+	}
+	for i, c := range shared {
+		shared[i].Node = report.Nodes(slices.Compact(nodes[c]), 4)
+	}
+	return shared
 }
 
 func evidenceRows(e probes.Evidence, width int) []row {

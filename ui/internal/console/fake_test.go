@@ -2,7 +2,10 @@ package console
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -37,6 +40,9 @@ type fakeSession struct {
 	applied   []probes.Plan
 	linesRead int
 	refreshes int
+	facts     map[string][]probes.Fact
+	// gate, if set, holds up each batch of lines until it is closed.
+	gate chan struct{}
 }
 
 func (s *fakeSession) Snapshot() *probes.Snapshot { return s.snapshot }
@@ -44,6 +50,9 @@ func (s *fakeSession) Changed() <-chan struct{}   { return s.changed }
 func (s *fakeSession) Refresh()                   { s.refreshes++ }
 
 func (s *fakeSession) Lines(node, source string, from, n int) []probes.Line {
+	if s.gate != nil && n > 1 {
+		<-s.gate
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var lines []probes.Line
@@ -56,6 +65,49 @@ func (s *fakeSession) Lines(node, source string, from, n int) []probes.Line {
 	}
 	s.linesRead += len(lines)
 	return lines
+}
+
+func (s *fakeSession) Rules() []probes.RuleText {
+	return []probes.RuleText{
+		{ID: "kube-vip-rbac-deadlock", Title: "kube-vip is refused its lease", Source: "id: kube-vip-rbac-deadlock"},
+		{ID: "endpoint-unreachable", Title: "the endpoint does not answer", Why: "Nothing holds it.", Source: "match: no route to host"},
+		{ID: "chatter", Title: "what a healthy start prints", Harmless: true},
+	}
+}
+
+func (s *fakeSession) edit(change func(*probes.Snapshot)) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := *s.snapshot
+	change(&next)
+	s.snapshot = &next
+	return nil
+}
+
+func (s *fakeSession) Unmark(node, source string, index int) error {
+	return s.edit(func(s *probes.Snapshot) {
+		s.Marks = slices.DeleteFunc(slices.Clone(s.Marks), func(m probes.Mark) bool { return m.Node == node && m.Source == source && m.Index == index })
+	})
+}
+
+func (s *fakeSession) Mark(node, source string, index int, note string) error {
+	mark := probes.Mark{Evidence: probes.Evidence{Node: node, Source: source, Index: index, Text: s.logs[node+" "+source][index].Text}, Note: note}
+	return errors.Join(s.Unmark(node, source, index), s.edit(func(s *probes.Snapshot) { s.Marks = append(s.Marks, mark) }))
+}
+
+func (s *fakeSession) Facts(node string) ([]probes.Fact, error) {
+	if s.facts[node] == nil {
+		return nil, errors.New(node + " has not been measured yet")
+	}
+	return s.facts[node], nil
+}
+
+func (s *fakeSession) WriteBundle(context.Context, io.Writer) error {
+	return errors.New("the disk is full")
+}
+
+func (s *fakeSession) AddHost(host probes.Host) error {
+	return s.edit(func(s *probes.Snapshot) { s.Nodes = append(slices.Clone(s.Nodes), newNode(host.Name, "wuuuuuuuu")) })
 }
 
 func (s *fakeSession) Plan(_ context.Context, rule, fix, node string) (probes.Plan, error) {
@@ -138,6 +190,12 @@ func newFake() *fakeSession {
 	journal[96] = probes.Line{Text: "harmless chatter", Rule: "chatter", Noise: true}
 	journal[97] = probes.Line{Text: "widget 7 exploded", Level: probes.LevelError}
 
+	for _, lines := range s.logs {
+		for i := range lines {
+			lines[i].Time = epoch.Add(time.Duration(i) * time.Second)
+		}
+	}
+
 	cp1, cp2, cp3 := newNode("cp1", "ppppppfuu"), newNode("cp2", "psppwuuuu"), newNode("cp3", "fuuuuuuuu")
 	cp1.Sources = []probes.Source{{Name: vipSource, End: 100}, {Name: "journal", End: 100}, {Name: "/var/log/cloud-init.log", Problem: "permission denied"}}
 	cp2.Sources = []probes.Source{{Name: "journal", End: 100}}
@@ -191,7 +249,9 @@ func sit(tb testing.TB, s *fakeSession, o Options) operator {
 	tb.Helper()
 	work := newTasks(tb.Context())
 	tb.Cleanup(work.stop)
+	o.Hosts = fakeHosts{}
 	op := operator{tb, newModel(s, o, work), s}
+	op.terminal = io.Discard
 	op.Update(tick(epoch))
 	return op
 }
@@ -226,6 +286,9 @@ func (o operator) await(cmd tea.Cmd) (quit bool) {
 		for _, c := range msg {
 			quit = o.await(c) || quit
 		}
+	case finish:
+		_, next := o.Update(msg)
+		o.await(next)
 	default:
 		o.Update(msg)
 	}
@@ -234,10 +297,9 @@ func (o operator) await(cmd tea.Cmd) (quit bool) {
 
 // change publishes a new snapshot.
 func (o operator) change(edit func(*probes.Snapshot)) {
-	next := *o.fake.snapshot
-	edit(&next)
-	o.fake.snapshot = &next
+	_ = o.fake.edit(edit)
 	o.Update(changed{})
+	o.await(o.keepUp())
 }
 
 // screen is the view with each run of spaces as one.

@@ -34,10 +34,35 @@ const (
 	doBottom
 	doJump
 	doExport
+	doExportAs
 	doRefresh
 	doBack
 	doHelp
 	doQuit
+	doAllLogs
+	doChooseLogs
+	doTick
+	doTickAlike
+	doCompare
+	doShell
+	doAddHost
+	doPause
+	doTime
+	doNextError
+	doPreviousError
+	doNextFault
+	doPreviousFault
+	doKeep
+	doHide
+	doLevel
+	doFold
+	doClear
+	doRegexp
+	doExpand
+	doRule
+	doMark
+	doNote
+	doCopy
 )
 
 // scope is a set of kinds of screen.
@@ -48,11 +73,14 @@ const (
 	inPage
 	inLog
 	inFix
+	inChooser
 	// inPrompt is any screen while text is being typed. Keys not bound here are text.
 	inPrompt
 
 	browsing   = inList | inPage | inLog
 	everywhere = browsing | inFix
+	// moving is every screen that is not being typed in.
+	moving = everywhere | inChooser
 )
 
 type binding struct {
@@ -74,6 +102,10 @@ var keyTable = []keyGroup{
 		{[]string{"enter"}, doOpen, inList | inPage, "open the selection; for a finding, its evidence in the log"},
 		{[]string{"i"}, doDetails, browsing, "show why, what was checked, and what to do"},
 		{[]string{"l"}, doLogs, inList | inPage, "follow the logs of the selection"},
+		{[]string{"L"}, doAllLogs, browsing, "merge the selected node's logs by time; elsewhere, all logs"},
+		{[]string{"d"}, doCompare, browsing, "compare the node with a healthy one"},
+		{[]string{"s"}, doShell, browsing, "open a shell on the node"},
+		{[]string{"A"}, doAddHost, browsing, "add a host"},
 		{[]string{"f"}, doFix, browsing, "preview a fix; this changes nothing"},
 		{[]string{"y"}, doApply, inFix, "apply the fix that is being previewed"},
 		{[]string{"tab"}, doNextFix, inFix, "preview the finding's next fix instead"},
@@ -81,33 +113,62 @@ var keyTable = []keyGroup{
 		{[]string{"F"}, doFinish, everywhere, "preview the rest of a half-done fix"},
 	}},
 	{"Logs", []binding{
-		{[]string{"/"}, doSearch, browsing, "search the log for text, in any case"},
-		{[]string{"n"}, doNext, inLog, "go to the next match, evidence line or known line"},
-		{[]string{"N"}, doPrevious, inLog, "go to the previous one"},
+		{[]string{"a"}, doChooseLogs, inLog, "choose the nodes and sources to show together"},
+		{[]string{"p"}, doPause, inLog, "pause, or follow again"},
 		{[]string{"tab"}, doNextSource, inLog, "show the node's next source"},
 		{[]string{"shift+tab"}, doPreviousSource, inLog, "show the node's previous source"},
 		{[]string{"w"}, doWrap, inLog, "wrap long lines, or stop wrapping them"},
 		{[]string{"left", "h"}, doLeft, inLog, "scroll left"},
 		{[]string{"right", "l"}, doRight, inLog, "scroll right, which stops wrapping"},
 	}},
+	{"Searching and filtering", []binding{
+		{[]string{"/"}, doSearch, browsing, "search the log, in any case"},
+		{[]string{"n"}, doNext, inLog, "go to the next match, evidence line or known fault"},
+		{[]string{"N"}, doPrevious, inLog, "go to the previous match, evidence line or known fault"},
+		{[]string{"]"}, doNextError, inLog, "go to the next error"},
+		{[]string{"["}, doPreviousError, inLog, "go to the previous error"},
+		{[]string{"}"}, doNextFault, inLog, "go to the next line of a known fault"},
+		{[]string{"{"}, doPreviousFault, inLog, "go to the previous line of a known fault"},
+		{[]string{"t"}, doTime, inLog, "go to a time"},
+		{[]string{"+", "&"}, doKeep, inLog, "filter: keep only the lines that match"},
+		{[]string{"-"}, doHide, inLog, "filter: hide the lines that match"},
+		{[]string{"v"}, doLevel, inLog, "filter by level: warnings, errors, known faults, all"},
+		{[]string{"z"}, doFold, inLog, "fold repeats, or unfold them"},
+		{[]string{"x"}, doClear, inLog, "clear the filters and the search"},
+	}},
+	{"The line under the cursor", []binding{
+		{[]string{"enter"}, doExpand, inLog, "expand the line into its fields"},
+		{[]string{"o"}, doRule, inLog, "open the rule that knows the line"},
+		{[]string{"m"}, doMark, inLog, "mark the line for the report, or unmark it"},
+		{[]string{"M"}, doNote, inLog, "write a note on the line"},
+		{[]string{"c"}, doCopy, inLog, "copy the line"},
+	}},
+	{"Choosing logs", []binding{
+		{[]string{" ", "x"}, doTick, inChooser, "tick a source, a node or everything, or untick it"},
+		{[]string{"*"}, doTickAlike, inChooser, "do so for this source on every node"},
+		{[]string{"enter"}, doOpen, inChooser, "show what is ticked"},
+	}},
 	{"Moving", []binding{
-		{[]string{"up", "k"}, doUp, everywhere, "move up; in a log, pause"},
-		{[]string{"down", "j"}, doDown, everywhere, "move down"},
-		{[]string{"pgup", "ctrl+b", "ctrl+u"}, doPageUp, everywhere, "move up a page"},
-		{[]string{"pgdown", "ctrl+f", "ctrl+d", " "}, doPageDown, everywhere, "move down a page"},
-		{[]string{"g", "home"}, doTop, everywhere, "go to the top"},
-		{[]string{"G", "end"}, doBottom, everywhere, "go to the end; in a log, follow it"},
+		{[]string{"up", "k"}, doUp, moving, "move up; in a log, pause"},
+		{[]string{"down", "j"}, doDown, moving, "move down"},
+		{[]string{"pgup", "ctrl+b", "ctrl+u"}, doPageUp, moving, "move up a page"},
+		{[]string{"pgdown", "ctrl+f", "ctrl+d"}, doPageDown, moving, "move down a page"},
+		{[]string{" "}, doPageDown, everywhere, "the same, except while choosing logs"},
+		{[]string{"g", "home"}, doTop, moving, "go to the top"},
+		{[]string{"G", "end"}, doBottom, moving, "go to the end; in a log, follow it"},
 	}},
 	{"Anywhere", []binding{
-		{[]string{":"}, doJump, everywhere, "go to any node, source or finding by a few of its letters"},
+		{[]string{":"}, doJump, everywhere, "find any node, source, finding, mark, rule or action by a few of its letters"},
 		{[]string{"e"}, doExport, everywhere, "export the incident report as Markdown"},
+		{[]string{"E"}, doExportAs, everywhere, "export it as HTML or JSON, or save a bundle of all evidence"},
 		{[]string{"r"}, doRefresh, everywhere, "run the live checks again now"},
-		{[]string{"esc"}, doBack, everywhere, "go back"},
-		{[]string{"?"}, doHelp, everywhere, "show the keys"},
-		{[]string{"q", "ctrl+c"}, doQuit, everywhere, "quit; asks first while a fix runs"},
+		{[]string{"esc"}, doBack, moving, "go back"},
+		{[]string{"?"}, doHelp, moving, "show the keys"},
+		{[]string{"q", "ctrl+c"}, doQuit, moving, "quit; asks first while a fix runs"},
 	}},
 	{"While typing", []binding{
-		{[]string{"enter"}, doOpen, inPrompt, "search, or go to the selection"},
+		{[]string{"enter"}, doOpen, inPrompt, "accept the text, or go to the selection"},
+		{[]string{"ctrl+r"}, doRegexp, inPrompt, "take the text as a regular expression, or as plain text"},
 		{[]string{"up", "ctrl+p"}, doUp, inPrompt, "select the result above"},
 		{[]string{"down", "ctrl+n"}, doDown, inPrompt, "select the result below"},
 		{[]string{"esc", "ctrl+c"}, doBack, inPrompt, "cancel"},
@@ -132,8 +193,8 @@ func actionFor(key string, in scope) action {
 
 // key names the key that asks for the action.
 func (a action) key() string {
-	b := findBinding(everywhere, func(b binding) bool { return b.action == a })
-	return b.keys[0]
+	b := findBinding(moving|inPrompt, func(b binding) bool { return b.action == a })
+	return b.names()[0]
 }
 
 // names lists the binding's keys as a person calls them.
@@ -171,6 +232,7 @@ var legend = [][2]string{
 	{"· – ?", "a stage not seen; a stage the node lacks; a check not made"},
 	{"! ~", "a log line that a rule knows as a fault, or as harmless"},
 	{"E W", "a log line that calls itself an error, or a warning"},
+	{"* ×9", "a log line that you have marked; one that stands for 9 repeats"},
 }
 
 func helpRows(f frame) []row {

@@ -63,7 +63,7 @@ func (l *list) subject(f frame) target {
 }
 
 func (l *list) hints(f frame) []hint {
-	return append(l.subject(f).hints(f.Snapshot), hint{doJump, "go to"}, hint{doExport, "export"})
+	return append(l.subject(f).hints(f.Snapshot), hint{doJump, "go to"}, hint{doExport, "export"}, hint{doAddHost, "add host"})
 }
 
 func (l *list) act(m *model, a action) tea.Cmd {

@@ -2,14 +2,12 @@ package console
 
 import (
 	"context"
-	"fmt"
-	"regexp"
 	"slices"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/kbtui/kbtui/probes"
-	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
 // anchor says what holds a log's window in place.
@@ -21,14 +19,19 @@ const (
 	toTop
 )
 
-// logView is the screen that shows one source.
+// logView is the screen that shows one source, or several in order of time.
 type logView struct {
-	session      Session
-	about        target
-	node, source string
+	session Session
+	rules   []probes.RuleText
+	about   target
+
+	index *index
+	// stopReading and stopSeeking cancel the work that is under way. They are nil when there is none.
+	stopReading, stopSeeking context.CancelFunc
 
 	anchor anchor
-	top    position
+	top    spot
+	topRow int
 	wrap   bool
 	shift  int
 	focus  *focus
@@ -37,264 +40,260 @@ type logView struct {
 	evidence []probes.Evidence
 	current  int
 
-	prompt *prompt
-	query  string
-	search *regexp.Regexp
-	// stopSeeking cancels the search that is under way.
-	stopSeeking context.CancelFunc
+	form   *form
+	search *pattern
 }
 
-func newLog(s Session, about target, node, source string) *logView {
-	return &logView{session: s, about: about, node: node, source: source, wrap: true, stopSeeking: func() {}}
+func (m *model) newLog(about target, logs ...logID) *logView {
+	return &logView{session: m.session, rules: m.rules, about: about, index: newIndex(query{logs: logs}, m.snapshot), wrap: true}
 }
 
-func newEvidenceLog(s Session, about target, evidence []probes.Evidence) *logView {
-	v := newLog(s, about, "", "")
+func (m *model) newEvidenceLog(about target, evidence []probes.Evidence) *logView {
+	v := m.newLog(about, spotOf(evidence[0]).logID)
 	v.evidence = evidence
-	v.showEvidence(0)
+	v.showEvidence(m.snapshot, 0)
 	return v
 }
 
-func (v *logView) showEvidence(i int) {
+// showEvidence takes off any filter, which might hide the line.
+func (v *logView) showEvidence(s *probes.Snapshot, i int) {
 	v.current = (i + len(v.evidence)) % len(v.evidence)
 	e := v.evidence[v.current]
-	v.node, v.source, v.anchor, v.focus = e.Node, e.Source, toFocus, &focus{e.Index, e.Start, e.End}
+	v.anchor, v.focus = toFocus, &focus{spotOf(e), e.Start, e.End}
+	if !slices.Contains(v.index.logs, v.focus.logID) {
+		v.show(s, query{logs: []logID{v.focus.logID}})
+	} else if v.index.filtered() {
+		v.show(s, query{logs: v.index.logs})
+	}
+}
+
+// show changes the query. The cursor stays on its line, or as near as it can.
+func (v *logView) show(s *probes.Snapshot, q query) {
+	v.rest()
+	if v.index = newIndex(q, s); v.anchor == toTop {
+		v.anchor = toFocus
+	}
+}
+
+// rest cancels the view's work in the background.
+func (v *logView) rest() {
+	if v.stopReading != nil {
+		v.stopReading()
+		v.stopReading = nil
+	}
+	v.cancelSeek()
+}
+
+// keepUp has the index go through the lines that it has not seen.
+func (v *logView) keepUp(m *model) tea.Cmd {
+	if v.stopReading != nil {
+		return nil
+	}
+	sources := sourcesFor(m.snapshot, v.index.logs)
+	if v.index.outdated(m.snapshot, sources) {
+		v.show(m.snapshot, v.index.query)
+	}
+	x := v.index
+	if unread, _ := x.unread(sources); unread == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithCancel(m.tasks.ctx)
+	v.stopReading = cancel
+	return m.tasks.start(func(context.Context) finish {
+		next := x.extended(ctx, v.session, sources)
+		return func() {
+			if ctx.Err() == nil {
+				v.index, v.stopReading = next, nil
+			}
+			cancel()
+		}
+	})
 }
 
 func (v *logView) scope() scope {
-	if v.prompt != nil {
+	if v.form != nil {
 		return inPrompt
 	}
 	return inLog
 }
 
-func (v *logView) typed(key tea.KeyMsg) { v.prompt.typed(key) }
+func (v *logView) typed(key tea.KeyMsg) { v.form.typed(key) }
 
-func (v *logView) subject(frame) target {
+func (v *logView) subject(f frame) target {
 	if v.about.kind == aFinding || v.about.kind == anError {
 		return v.about
 	}
-	return target{kind: aNode, node: v.node}
+	node := v.index.logs[0].node
+	if w, _, _ := v.layout(f); w.first < w.end {
+		line, _ := w.line(w.cursor)
+		node = line.log.node
+	}
+	return target{kind: aNode, node: node}
 }
 
-func (v *logView) hints(f frame) []hint {
-	if v.prompt != nil {
-		return []hint{{doOpen, "search"}}
+// layout settles the window's place, and returns it with its top row and the notes that go above it.
+func (v *logView) layout(f frame) (w logWindow, top position, notes []row) {
+	w = logWindow{
+		sequence: newSequence(v.session, v.index, f.Snapshot), width: f.width, wrap: v.wrap, search: v.search, marks: f.Marks, focus: v.focus,
 	}
-	var hints []hint
-	switch {
-	case v.search != nil:
-		hints = append(hints, hint{doNext, "next"}, hint{doPrevious, "previous"})
-	case len(v.evidence) > 1:
-		hints = append(hints, hint{doNext, "next evidence"})
+	if nodes := nodesOf(w.logs); len(nodes) > 1 {
+		for _, node := range nodes {
+			w.nodeWidth = max(w.nodeWidth, len("API"), min(plain.say(node).width(), f.width/6))
+		}
 	}
-	if fix, ok := find(v.about.hints(f.Snapshot), func(h hint) bool { return h.action == doFix }); ok {
-		hints = append(hints, fix)
-	}
-	if v.anchor != toEnd && f.Live {
-		hints = append(hints, hint{doBottom, "follow"})
-	}
-	return append(hints, hint{doSearch, "search"}, hint{doNextSource, "source"}, hint{doWrap, "wrap"}, hint{doJump, "go to"})
-}
-
-// layout settles the window's place, and returns it with the notes that go above it.
-func (v *logView) layout(f frame) (logWindow, []row) {
-	source, _ := findSource(f.Snapshot, v.node, v.source)
-	notes := v.notes(f, source)
-	w := logWindow{
-		session: v.session, node: v.node, source: source, width: f.width, height: max(1, f.height-1-len(notes)),
-		wrap: v.wrap, focus: v.focus, search: v.search,
+	notes = v.notes(f, w.sequence)
+	w.height, w.cursor = max(1, f.height-logFurniture-len(notes)), w.end-1
+	if v.focus != nil {
+		w.cursor = w.place(v.focus.spot)
 	}
 	switch v.anchor {
 	case toEnd:
-		v.top = w.bottom()
+		top = w.bottom()
 	case toFocus:
-		v.top, v.shift = w.around()
+		top, v.shift = w.around()
 	case toTop:
+		top = position{w.place(v.top), v.topRow}
 	}
-	v.top, w.shift = w.clamp(v.top), v.shift
-	return w, notes
+	w.shift = v.shift
+	return w, w.clamp(top), notes
 }
 
-// notes says what the lines cannot: what is missing from them, and why.
-func (v *logView) notes(f frame, source probes.Source) []row {
-	var notes []row
-	if v.prompt != nil {
-		notes = append(notes, v.prompt.row("Search: ", f.width))
+func nodesOf(logs []logID) []string {
+	nodes := make([]string, len(logs))
+	for i, log := range logs {
+		nodes[i] = log.node
 	}
-	if n, _ := findNode(f.Snapshot, v.node); n.Link == probes.Down {
-		notes = append(notes, bad.say("No new lines: "+n.Reason+nextTry(n, f.now)))
-	}
-	if source.Problem != "" {
-		notes = append(notes, clip(bad.prose("Cannot be read: "+source.Problem, f.width), 3, f.width)...)
-	} else if source.End == 0 {
-		notes = append(notes, dim.say("No line has been read from this source."))
-	}
-	if source.First > 0 {
-		notes = append(notes, dim.say(report.Count(source.First, "older line")+" dropped to save memory"))
-	}
-	if v.onEvidence() && v.focus.line < source.First {
-		notes = append(notes, warn.say("The evidence was among them:"))
-		notes = append(notes, evidenceExcerpt(v.evidence[v.current], 1, f.width)...)
-	}
-	return notes
-}
-
-func (v *logView) onEvidence() bool {
-	if len(v.evidence) == 0 || v.focus == nil {
-		return false
-	}
-	e := v.evidence[v.current]
-	return e.Node == v.node && e.Source == v.source && e.Index == v.focus.line
-}
-
-func (v *logView) draw(f frame) []row {
-	w, notes := v.layout(f)
-	rows, last := w.draw(v.top)
-	var status row
-	if v.search != nil {
-		status = join(accent.say("/"+v.query).fit(f.width/5), spaces(2))
-	} else if v.onEvidence() {
-		status = accent.sayf("evidence %d/%d  ", v.current+1, len(v.evidence))
-	}
-	status = join(status, dim.sayf("line %d/%d", min(last+1, w.source.End), w.source.End))
-	if f.Live && v.anchor == toEnd {
-		status = join(status, good.say("  following"))
-	} else if f.Live {
-		status = join(status, warn.say("  paused"))
-	}
-	return slices.Concat([]row{titleBar(strong.say(report.Place(v.node, v.source)), status, f.width)}, notes, rows)
+	return slices.Compact(nodes)
 }
 
 func (v *logView) act(m *model, a action) tea.Cmd {
-	v.stopSeeking()
-	if v.prompt != nil {
-		return v.answerPrompt(m, a)
+	if v.cancelSeek() && a == doBack {
+		m.notice = dim.say("Search cancelled.")
+		return nil
 	}
-	w, _ := v.layout(m.frame())
+	if form := v.form; form != nil {
+		return form.act(a, func() { v.form = nil })
+	}
+	w, top, _ := v.layout(m.frame())
+	if v.move(w, top, a) {
+		return nil
+	}
 	switch a {
-	case doUp:
-		v.scroll(w, -1)
-	case doDown:
-		v.scroll(w, 1)
-	case doPageUp:
-		v.scroll(w, -max(1, w.height-1))
-	case doPageDown:
-		v.scroll(w, max(1, w.height-1))
-	case doTop:
-		v.anchor, v.top = toTop, position{}
-	case doBottom:
-		v.anchor, v.focus = toEnd, nil
-	case doWrap:
-		v.wrap, v.shift, v.top.row = !v.wrap, 0, 0
-	case doLeft:
-		v.scrollSideways(-w.width / 2)
-	case doRight:
-		v.wrap, v.top.row = false, 0
-		v.scrollSideways(w.width / 2)
 	case doNextSource:
-		v.cycleSource(m.snapshot, 1)
+		v.cycleSource(m.snapshot, w, 1)
 	case doPreviousSource:
-		v.cycleSource(m.snapshot, -1)
-	case doSearch:
-		v.prompt = newPrompt()
-	case doNext:
-		return v.next(m, w, 1)
-	case doPrevious:
-		return v.next(m, w, -1)
+		v.cycleSource(m.snapshot, w, -1)
+	case doChooseLogs:
+		m.push(newLogChooser(v))
+	case doAllLogs:
+		v.showLogs(m.snapshot, allLogs(m.snapshot, nil))
+	case doSearch, doNext, doPrevious, doNextError, doPreviousError, doNextFault, doPreviousFault, doTime:
+		return v.look(m, w, a)
+	case doKeep, doHide, doLevel, doFold, doClear:
+		v.filter(m, a)
+	case doExpand, doRule, doMark, doNote, doCopy:
+		line, held := w.line(w.cursor)
+		if !held {
+			m.tell("There is no line here.")
+			return nil
+		}
+		v.hold(w, top, w.cursor) // so that the line stays in sight
+		return v.useLine(m, line, a)
 	default:
 		return m.act(a)
 	}
 	return nil
 }
 
-func (v *logView) scroll(w logWindow, rows int) {
-	if v.anchor == toEnd && rows > 0 {
-		return
-	}
-	v.anchor, v.top = toTop, w.step(v.top, rows)
-}
-
-func (v *logView) scrollSideways(cells int) {
-	if v.anchor == toFocus {
-		v.anchor = toTop
-	}
-	v.shift = max(0, v.shift+cells)
-}
-
-func (v *logView) cycleSource(s *probes.Snapshot, by int) {
-	sources := sourcesOf(s, v.node)
-	if len(sources) == 0 {
-		return
-	}
-	i := max(0, slices.IndexFunc(sources, func(source probes.Source) bool { return source.Name == v.source }))
-	v.source, v.anchor, v.focus, v.shift = sources[(i+by+len(sources))%len(sources)].Name, toEnd, nil, 0
-}
-
-func (v *logView) answerPrompt(m *model, a action) tea.Cmd {
+// move reports whether the action was a movement.
+func (v *logView) move(w logWindow, top position, a action) bool {
 	switch a {
-	case doBack:
-		v.prompt = nil
-	case doOpen:
-		v.query, v.prompt, v.search = v.prompt.input.Value(), nil, nil
-		if v.query == "" {
-			return nil
+	case doUp:
+		v.holdOn(w, top, max(w.first, w.cursor-1))
+	case doDown:
+		if v.anchor != toEnd {
+			v.holdOn(w, top, min(w.end-1, w.cursor+1))
 		}
-		v.search = regexp.MustCompile("(?i)" + regexp.QuoteMeta(v.query))
-		w, _ := v.layout(m.frame())
-		if v.anchor == toEnd { // At the end of a log, the newest match is the nearest.
-			return v.seek(m, w.source, w.source.End-1, -1)
+	case doPageUp:
+		v.turnPage(w, top, -1)
+	case doPageDown:
+		if v.anchor != toEnd {
+			v.turnPage(w, top, 1)
 		}
-		return v.seek(m, w.source, v.top.line, 1)
+	case doTop:
+		v.holdOn(w, top, w.first)
+	case doBottom:
+		v.anchor, v.focus = toEnd, nil
+	case doPause:
+		if v.anchor != toEnd {
+			return v.move(w, top, doBottom)
+		}
+		// Until there is a line to hold, the present stands in for one.
+		v.anchor, v.focus = toFocus, &focus{spot: spot{written: time.Now()}}
+		v.hold(w, top, w.cursor)
+	case doWrap:
+		if v.wrap, v.shift = !v.wrap, 0; v.anchor == toTop {
+			v.anchor = toFocus
+		}
+	case doLeft, doRight:
+		if v.anchor == toFocus {
+			v.hold(w, top, w.cursor)
+		}
+		if a == doLeft {
+			v.shift = max(0, v.shift-w.width/2)
+		} else {
+			v.wrap, v.topRow, v.shift = false, 0, v.shift+w.width/2
+		}
 	default:
+		return false
 	}
-	return nil
+	return true
 }
 
-// next steps through the matches of the search, or else the evidence, or else the lines that a rule knows.
-func (v *logView) next(m *model, w logWindow, by int) tea.Cmd {
-	switch {
-	case v.search == nil && len(v.evidence) > 0:
-		v.showEvidence(v.current + by)
-		return nil
-	case v.anchor == toFocus:
-		return v.seek(m, w.source, v.focus.line+by, by)
-	case v.anchor == toEnd:
-		return v.seek(m, w.source, w.source.End-1, -1)
+// hold pauses with the given top row, and the cursor at a place.
+func (v *logView) hold(w logWindow, top position, cursor int) {
+	if w.first == w.end {
+		return
 	}
-	return v.seek(m, w.source, v.top.line, by)
+	first, _ := w.line(top.line)
+	v.anchor, v.top, v.topRow = toTop, first.spot(), top.row
+	if line, _ := w.line(cursor); v.focus == nil || !v.focus.is(line.spot()) {
+		v.focus = &focus{spot: line.spot()}
+	}
 }
 
-// seek looks for the next wanted line in the background, as a long log takes a while.
-func (v *logView) seek(m *model, source probes.Source, from, by int) tea.Cmd {
-	search, missing := v.search, fmt.Sprintf("No line of this log holds %q.", v.query)
-	wanted := func(line probes.Line) (focus, bool) {
-		start, end := searchLine(search, line)
-		return focus{line.Index, start, end}, end > 0
+func (v *logView) holdOn(w logWindow, top position, cursor int) {
+	v.hold(w, w.showing(top, cursor), cursor)
+}
+
+// turnPage moves the window, and the cursor as far as it must. At an end, the cursor goes the rest of the way.
+func (v *logView) turnPage(w logWindow, top position, by int) {
+	next := w.clamp(w.step(top, by*max(1, w.height-1)))
+	_, last := w.draw(next)
+	cursor := w.cursor
+	if next == top {
+		cursor += by * w.height
 	}
-	if search == nil {
-		missing = "No line of this log shows a known fault."
-		wanted = func(line probes.Line) (focus, bool) {
-			return focus{line.Index, line.Start, line.End}, line.Rule != "" && !line.Noise
-		}
+	v.hold(w, next, min(max(cursor, next.line+min(next.row, 1)), last))
+}
+
+func (v *logView) cycleSource(s *probes.Snapshot, w logWindow, by int) {
+	now := w.logs[0]
+	if line, held := w.line(w.cursor); held {
+		now = line.log
 	}
-	ctx, cancel := context.WithCancel(m.tasks.ctx)
-	v.stopSeeking = cancel
-	s := scan{session: v.session, node: v.node, source: source, by: by, wanted: wanted}
-	return m.tasks.start(func(context.Context) finish {
-		found, ok := s.around(ctx, from)
-		return func() {
-			defer cancel()
-			switch {
-			case ctx.Err() != nil:
-			case !ok:
-				m.tell(missing)
-			default:
-				v.anchor, v.focus = toFocus, &found
-				if (found.line-from)*by < 0 {
-					m.notice = dim.say("No more that way: went round to the other end.")
-				}
-			}
-		}
-	})
+	logs := allLogs(s, []string{now.node})
+	if len(logs) == 0 {
+		return
+	}
+	v.anchor, v.focus, v.shift = toEnd, nil, 0
+	v.showLogs(s, []logID{logs[(max(0, slices.Index(logs, now))+by+len(logs))%len(logs)]})
+}
+
+// showLogs changes the sources, and keeps the filters.
+func (v *logView) showLogs(s *probes.Snapshot, logs []logID) {
+	if q := v.index.query; len(logs) > 0 {
+		q.logs = logs
+		v.show(s, q)
+	}
 }

@@ -69,7 +69,7 @@ func TestLogFollowsPausesAndResumes(t *testing.T) {
 	o.hit("k")
 	o.write("second news")
 	o.sees("paused", "line 099")
-	o.misses("news")
+	o.misses("second news")
 	o.hit("G")
 	o.sees("following", "second news")
 	o.hit("tab")
@@ -83,7 +83,7 @@ func TestLogFollowsPausesAndResumes(t *testing.T) {
 func TestSearch(t *testing.T) {
 	o := sit(t, newFake(), Options{})
 	o.write("a Needle (old)")
-	o.write(strings.Fields(strings.Repeat("hay ", 3*scanBatch))...)
+	o.write(strings.Fields(strings.Repeat("hay ", 3*readBatch))...)
 	o.write("a needle (new)", "hay")
 	o.hit("g", "/", "NEEDLE (", "enter")
 	o.sees("▸ a «needle (»new)")

@@ -2,81 +2,125 @@ package console
 
 import (
 	"cmp"
-	"regexp"
+	"path"
+	"time"
 
 	"github.com/kbtui/kbtui/probes"
 )
 
-// gutterWidth holds the mark of the line in focus, the mark of its kind, and a space.
+// gutterWidth holds the mark of the cursor or the operator, the mark of the line's kind, and a space.
 const gutterWidth = 3
 
-// position is a row of a log: a line, and how many of its wrapped rows come before.
+// position is a row of a log: a line's place, and how many of its wrapped rows come before.
 type position struct{ line, row int }
 
 func (p position) compare(q position) int {
 	return cmp.Or(cmp.Compare(p.line, q.line), cmp.Compare(p.row, q.row))
 }
 
-// focus is the part of a line that the operator was taken to.
-type focus struct{ line, start, end int }
+// focus is the line under the cursor, and the part of it that the operator was taken to.
+type focus struct {
+	spot
+	start, end int
+}
 
-// logWindow lays out one source for one frame. It reads only the lines that it is asked about.
+// logWindow lays out a sequence for one frame. It reads only the lines that it is asked about.
 type logWindow struct {
-	session       Session
-	node          string
-	source        probes.Source
+	sequence
 	width, height int
 	wrap          bool
 	shift         int
-	focus         *focus
-	search        *regexp.Regexp
+	search        *pattern
+	marks         []probes.Mark
+	// focus is nil while the end is followed. cursor is its place, or else the last.
+	focus  *focus
+	cursor int
+	// nodeWidth is the column of node names, where there are several.
+	nodeWidth int
 }
 
 // quote returns a line with its highlight, and its gutter.
-func (w logWindow) quote(index int) (q quote, gutter row) {
-	lines := w.session.Lines(w.node, w.source.Name, index, 1)
-	if len(lines) == 0 || lines[0].Index != index { // The store has moved on since the snapshot.
-		return quote{row: dim.say("(dropped)")}, spaces(gutterWidth)
+func (w logWindow) quote(place int) (q quote, gutter row, note string) {
+	line, held := w.line(place)
+	if !held {
+		return quote{row: dim.say("(dropped)")}, spaces(gutterWidth), ""
 	}
-	line := lines[0]
-	base, mark, start, end := plain, spaces(1), 0, 0
-	switch {
-	case line.Noise:
-		base, mark = dim, dim.say("~")
-	case line.Rule != "":
-		mark, start, end = alarm.say("!"), line.Start, line.End
-	case line.Level >= probes.LevelError:
-		mark = bad.say("E")
-	case line.Level == probes.LevelWarning:
-		mark = warn.say("W")
+	base, kind, start, end := plain, spaces(1), 0, 0
+	switch severityOf(line.Line) {
+	case faultLine:
+		kind, start, end = alarm.say("!"), line.Start, line.End
+	case errorLine:
+		kind = bad.say("E")
+	case warningLine:
+		kind = warn.say("W")
+	case anyLine:
+		if line.Noise {
+			base, kind = dim, dim.say("~")
+		}
 	}
 	if w.search != nil {
-		start, end = searchLine(w.search, line)
+		start, end, _ = w.search.in(line.Line)
 	}
-	cursor := spaces(1)
-	if w.focus != nil && w.focus.line == index {
-		base, cursor, start, end = strong, accent.say("▸"), w.focus.start, w.focus.end
+	cursor, tail := spaces(1), spaces(1)
+	mark, marked := markOn(w.marks, line.spot())
+	if marked {
+		tail = accent.say("*")
 	}
-	return newQuote(line.Text, start, end, base), join(cursor, mark, spaces(1))
+	if w.focus != nil && place == w.cursor {
+		if cursor = accent.say("▸"); !line.Noise {
+			base = strong
+		}
+		if w.focus.end > 0 && w.focus.is(line.spot()) {
+			start, end = w.focus.start, w.focus.end
+		}
+	}
+	lead, skip := w.lead(line, end > 0 && start < line.Body)
+	q = newQuote(line.Text[skip:], start-skip, end-skip, base)
+	return quote{join(lead, q.row), q.from + lead.width(), q.to + lead.width()}, join(cursor, kind, tail), mark.Note
 }
 
-func searchLine(search *regexp.Regexp, line probes.Line) (start, end int) {
-	if at := search.FindStringIndex(line.Text); at != nil {
-		return at[0], at[1]
+// lead is what goes before a line. Among several logs, it stands in for the
+// first skip bytes: each log's own header has its own form and its own clock.
+func (w logWindow) lead(line shownLine, keepHeader bool) (lead row, skip int) {
+	if w.merged() {
+		stamp := "undated"
+		if !line.corrected.IsZero() {
+			stamp = line.corrected.UTC().Format(time.TimeOnly)
+		}
+		lead = dim.say(stamp).pad(len(time.TimeOnly) + 1)
+		if w.nodeWidth > 0 {
+			lead = join(lead, accent.say(cmp.Or(line.log.node, "API")).abridge(w.nodeWidth).pad(w.nodeWidth+1))
+		}
+		lead = join(lead, dim.say(cmp.Or(line.Program, path.Base(line.log.source))).abridge(20), spaces(1))
+		if !keepHeader {
+			skip = line.Body
+		}
 	}
-	return 0, 0
+	if line.repeats > 1 {
+		lead = join(lead, accent.sayf("×%d ", line.repeats))
+	}
+	return lead, skip
 }
+
+func markOn(marks []probes.Mark, at spot) (probes.Mark, bool) {
+	return find(marks, func(m probes.Mark) bool { return at.is(spotOf(m.Evidence)) })
+}
+
+func spotOf(e probes.Evidence) spot { return spot{logID{e.Node, e.Source}, e.Index, e.Time} }
 
 func (w logWindow) textWidth() int { return max(narrowest, w.width-gutterWidth) }
 
-func (w logWindow) rows(index int) []row {
-	q, gutter := w.quote(index)
-	if !w.wrap {
-		return []row{join(gutter, q.shifted(w.shift))}
+func (w logWindow) rows(place int) []row {
+	q, gutter, note := w.quote(place)
+	rows := []row{q.shifted(w.shift)}
+	if w.wrap {
+		rows = q.fold(w.textWidth())
 	}
-	rows := q.fold(w.textWidth())
 	for i := range rows {
 		rows[i], gutter = join(gutter, rows[i]), dim.say("  ↪")
+	}
+	if note != "" {
+		rows = append(rows, hang(spaces(gutterWidth), accent.say("note: "+note).wrap(w.textWidth()))...)
 	}
 	return rows
 }
@@ -84,27 +128,24 @@ func (w logWindow) rows(index int) []row {
 // step moves by n rows, and stops at the first row held and just past the last.
 func (w logWindow) step(p position, n int) position {
 	p.row += n
-	for p.row < 0 && p.line > w.source.First {
+	for p.row < 0 && p.line > w.first {
 		p.line--
 		p.row += len(w.rows(p.line))
 	}
-	for p.line < w.source.End {
+	for p.line < w.end {
 		height := len(w.rows(p.line))
 		if p.row < height {
 			return position{p.line, max(0, p.row)}
 		}
 		p = position{p.line + 1, p.row - height}
 	}
-	return position{line: w.source.End}
+	return position{line: w.end}
 }
 
 // bottom is the top row when the log's last row is at the foot of the window.
-func (w logWindow) bottom() position { return w.step(position{line: w.source.End}, -w.height) }
+func (w logWindow) bottom() position { return w.step(position{line: w.end}, -w.height) }
 
 func (w logWindow) clamp(p position) position {
-	if p.line < w.source.First {
-		return position{line: w.source.First}
-	}
 	if bottom := w.bottom(); p.compare(bottom) > 0 {
 		return bottom
 	}
@@ -113,11 +154,8 @@ func (w logWindow) clamp(p position) position {
 
 // around returns the top row and the sideways shift that show the focus, with what led up to it.
 func (w logWindow) around() (top position, shift int) {
-	if w.focus.line < w.source.First || w.focus.line >= w.source.End {
-		return position{line: w.focus.line}, 0
-	}
-	q, _ := w.quote(w.focus.line)
-	at := position{line: w.focus.line}
+	q, _, _ := w.quote(w.cursor)
+	at := position{line: w.cursor}
 	if !w.wrap {
 		return w.step(at, -w.height/3), q.offset(w.textWidth())
 	}
@@ -130,9 +168,20 @@ func (w logWindow) around() (top position, shift int) {
 	return w.step(at, -w.height/3), 0
 }
 
+// showing returns the top row nearest to top from which a line is seen whole, or else from its start.
+func (w logWindow) showing(top position, place int) position {
+	if lowest := w.step(position{line: place + 1}, -w.height); top.compare(lowest) < 0 {
+		top = lowest
+	}
+	if start := (position{line: place}); top.compare(start) > 0 {
+		return start
+	}
+	return top
+}
+
 // draw returns the rows from top on, and the last line among them.
 func (w logWindow) draw(top position) (rows []row, last int) {
-	for p := top; p.line < w.source.End && len(rows) < w.height; p = (position{line: p.line + 1}) {
+	for p := top; p.line < w.end && len(rows) < w.height; p = (position{line: p.line + 1}) {
 		line := w.rows(p.line)
 		rows, last = append(rows, line[min(p.row, len(line)):]...), p.line
 	}

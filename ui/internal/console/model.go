@@ -2,6 +2,8 @@ package console
 
 import (
 	"context"
+	"io"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -47,6 +49,9 @@ type model struct {
 	session Session
 	options Options
 	tasks   *tasks
+	rules   []probes.RuleText
+	// terminal takes what is no part of a frame. A single write does not mix with one.
+	terminal io.Writer
 
 	snapshot      *probes.Snapshot
 	now           time.Time
@@ -63,7 +68,7 @@ type model struct {
 
 func newModel(s Session, o Options, t *tasks) *model {
 	return &model{
-		session: s, options: o, tasks: t, snapshot: s.Snapshot(), now: time.Now(),
+		session: s, options: o, tasks: t, snapshot: s.Snapshot(), now: time.Now(), rules: s.Rules(), terminal: os.Stdout,
 		width: 80, height: 24, stack: []screen{&list{items: overviewItems}},
 	}
 }
@@ -96,21 +101,30 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, m.awaitChange()
 	case tick:
 		m.now = time.Time(msg)
-		return m, nextTick()
+		return m, tea.Batch(nextTick(), m.keepUp())
 	case finish:
 		msg()
+		return m, m.keepUp()
 	case tea.KeyMsg:
 		if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
-			return m, m.press(msg)
+			return m, tea.Batch(m.press(msg), m.keepUp())
 		}
 		// Keys typed quickly, or over a slow link, arrive as one message.
 		var cmds []tea.Cmd
 		for _, r := range msg.Runes {
 			cmds = append(cmds, m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
 		}
-		return m, tea.Batch(cmds...)
+		return m, tea.Batch(append(cmds, m.keepUp())...)
 	}
 	return m, nil
+}
+
+// keepUp starts the reading that the screen needs. New lines wait for a tick, which paces it.
+func (m *model) keepUp() tea.Cmd {
+	if v, ok := m.top().(*logView); ok {
+		return v.keepUp(m)
+	}
+	return nil
 }
 
 func (m *model) press(key tea.KeyMsg) tea.Cmd {
@@ -143,6 +157,14 @@ func (m *model) act(a action) tea.Cmd {
 		m.openDetails(subject)
 	case doLogs:
 		m.openLogs(subject)
+	case doAllLogs:
+		m.openAllLogs(subject)
+	case doCompare:
+		return m.compare(subject)
+	case doShell:
+		return m.shell(subject)
+	case doAddHost:
+		m.askForHost()
 	case doSearch:
 		if m.openLogs(subject) {
 			return m.top().act(m, doSearch)
@@ -154,13 +176,15 @@ func (m *model) act(a action) tea.Cmd {
 	case doFinish:
 		return m.openRecorded(probes.Finish)
 	case doJump:
-		m.push(newPalette())
+		m.push(newPalette(m.rules, m.top().scope()))
 	case doHelp:
 		m.push(&page{title: "Keys", rows: helpRows})
 	case doBack:
 		m.pop()
 	case doExport:
-		return m.export()
+		return m.export(string(report.Markdown))
+	case doExportAs:
+		m.push(&list{items: exportItems})
 	case doRefresh:
 		return m.refresh()
 	case doQuit:
@@ -172,17 +196,6 @@ func (m *model) act(a action) tea.Cmd {
 	default:
 	}
 	return nil
-}
-
-func (m *model) export() tea.Cmd {
-	snapshot, now := m.snapshot, m.now
-	return m.tasks.start(func(context.Context) finish {
-		path, err := report.Export(m.options.ExportDir, now, report.Markdown, snapshot, m.options.Report)
-		if err != nil {
-			return func() { m.notice = bad.say("Not exported: " + err.Error()) }
-		}
-		return func() { m.notice = join(good.say("Report written to "), plain.say(path)) }
-	})
 }
 
 func (m *model) refresh() tea.Cmd {
@@ -197,6 +210,16 @@ func (m *model) refresh() tea.Cmd {
 	})
 }
 
+// attempt does in the background what has no result, and says so only if it fails.
+func (m *model) attempt(failure string, do func() error) tea.Cmd {
+	return m.tasks.start(func(context.Context) finish {
+		if err := do(); err != nil {
+			return func() { m.tell(failure + ": " + err.Error()) }
+		}
+		return func() { m.snapshot = m.session.Snapshot() }
+	})
+}
+
 // tell says why a key did not do what was asked.
 func (m *model) tell(text string) { m.notice = warn.say(text) }
 
@@ -204,7 +227,12 @@ func (m *model) top() screen { return m.stack[len(m.stack)-1] }
 
 func (m *model) push(s screen) { m.stack = append(m.stack, s) }
 
-func (m *model) pop() { m.stack = m.stack[:max(1, len(m.stack)-1)] }
+func (m *model) pop() {
+	if v, ok := m.top().(*logView); ok {
+		v.rest()
+	}
+	m.stack = m.stack[:max(1, len(m.stack)-1)]
+}
 
 // frame is the room between the header and the footer.
 func (m *model) frame() frame {

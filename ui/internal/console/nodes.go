@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -42,39 +41,6 @@ func brokenFirst(nodes []probes.Node) []probes.Node {
 	return slices.SortedStableFunc(slices.Values(nodes), func(a, b probes.Node) int {
 		return cmp.Compare(conditionOf(a), conditionOf(b))
 	})
-}
-
-// nodeSummary is the table of nodes, held to a third of the screen so that the top finding fits.
-func nodeSummary(f frame, chosen target) []item {
-	room := max(2, f.height/3)
-	if len(f.Nodes) <= room {
-		return nodeTable(f, f.Nodes)
-	}
-	nodes := brokenFirst(f.Nodes)
-	shown, rest := nodes[:room-1], nodes[room-1:]
-	if i := slices.IndexFunc(rest, func(n probes.Node) bool { return chosen == target{kind: aNode, node: n.Name} }); i >= 0 {
-		shown[room-2], rest[i] = rest[i], shown[room-2]
-	}
-	var counts [len(conditionNames)]int
-	for _, n := range rest {
-		counts[conditionOf(n)]++
-	}
-	var parts []string
-	for c, n := range counts {
-		if n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, conditionNames[c]))
-		}
-	}
-	summary := plain.sayf("and %d more: %s", len(rest), strings.Join(parts, ", "))
-	return append(nodeTable(f, shown), item{target: target{kind: allNodes}, rows: []row{summary}})
-}
-
-func allNodeItems(f frame, _ target) []item {
-	items := nodeTable(f, brokenFirst(f.Nodes))
-	if len(items) > 0 {
-		items[0].pinned = true
-	}
-	return items
 }
 
 // stageLabels holds the usual and the short heading of the stages whose names are too long.
@@ -119,17 +85,21 @@ func newGrid(nodes []probes.Node, width int) grid {
 	return g
 }
 
-func nodeTable(f frame, nodes []probes.Node) []item {
-	if len(nodes) == 0 {
+func nodeTable(f frame, groups []group) []item {
+	if len(groups) == 0 {
 		return nil
+	}
+	nodes := make([]probes.Node, len(groups))
+	for i, alike := range groups {
+		nodes[i] = alike.face()
 	}
 	g := newGrid(nodes, f.width)
 	gap := strings.Repeat(" ", g.gap)
 	items := []item{heading(join(dim.say("NODE").pad(g.name), dim.say(gap+strings.Join(g.labels, gap))))}
-	for _, n := range nodes {
+	for i, n := range nodes {
 		name := join(plain.say(n.Name).abridge(g.name).pad(g.name), spaces(g.gap))
 		items = append(items, item{
-			target: target{kind: aNode, node: n.Name},
+			target: groups[i].target(),
 			rows:   []row{join(name, g.progress(n, f.now, f.width-name.width()))},
 		})
 	}
@@ -191,7 +161,11 @@ func nodeFacts(n probes.Node) string {
 	if n.Loading {
 		lines += " so far"
 	}
-	return report.Join(" · ", n.Role, n.Membership, lines)
+	clock := ""
+	if n.ClockOffset != 0 {
+		clock = "clock " + skew(n.ClockOffset)
+	}
+	return report.Join(" · ", n.Role, n.Membership, lines, clock)
 }
 
 // nodeItems is the view of one node, or of the API: its stages, problems and sources.
@@ -229,6 +203,12 @@ func (t target) nodeItems(f frame, _ target) []item {
 	items := []item{{rows: top, pinned: true}}
 	items = appendSection(items, "FINDINGS", findings)
 	items = appendSection(items, "SOURCES", sources)
+	if t.node != "" {
+		items = append(items, heading(nil), item{
+			target: target{kind: theFacts, node: t.node},
+			rows:   []row{join(plain.say("Facts"), dim.say("  what was measured: present, absent or unknown"))},
+		})
+	}
 	items = appendSection(items, "NOT READ", gapItems(f, func(g probes.Gap) bool { return g.Node == t.node }))
 	return appendSection(items, "UNEXPLAINED ERRORS", errorItems(f, func(u probes.Unexplained) bool { return slices.Contains(u.Nodes, t.node) }))
 }

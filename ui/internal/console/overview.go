@@ -37,7 +37,24 @@ func overviewItems(f frame, chosen target) []item {
 	// Gaps are few and come before the errors, which may fill pages.
 	items = appendSection(items, "NOT READ", gapItems(f, func(probes.Gap) bool { return true }))
 	items = appendSection(items, "UNEXPLAINED ERRORS", errorItems(f, func(probes.Unexplained) bool { return true }))
+	items = appendSection(items, "MARKED LINES", markItems(f))
 	return appendSection(items, "RESOLVED", resolved)
+}
+
+func markTarget(m probes.Mark) target {
+	return target{kind: aMark, node: m.Node, name: m.Source, nth: m.Index}
+}
+
+func markItems(f frame) []item {
+	items := make([]item, len(f.Marks))
+	for i, m := range f.Marks {
+		r := join(dim.say(report.Place(m.Node, m.Source)).abridge(f.width/4), spaces(2))
+		if m.Note != "" {
+			r = join(r, accent.say(m.Note), spaces(2))
+		}
+		items[i] = item{target: markTarget(m), rows: []row{join(r, plain.say(m.Text))}}
+	}
+	return items
 }
 
 func appendSection(items []item, title string, section []item) []item {

@@ -71,7 +71,7 @@ func TestTopFindingFitsAmongManyNodes(t *testing.T) {
 		s.snapshot.Nodes = slices.Insert(s.snapshot.Nodes, 0, newNode(fmt.Sprintf("ip-10-0-1-%d.eu-west-1.compute.internal", i), "pppppsppp"))
 	}
 	o := sit(t, s, Options{})
-	o.sees("cp1 ✓", "cp3 ✗", "more: 497 ready", "▸ 1 CONFIRMED", "Fix let kube-vip")
+	o.sees("cp1 ✓", "cp3 ✗", "500 nodes ✓", "▸ 1 CONFIRMED", "Fix let kube-vip")
 	o.hit("k", "enter", "G")
 	o.sees("NODE", "▸ ip-10-0-1-0.")
 }
@@ -114,7 +114,7 @@ func TestDetails(t *testing.T) {
 	o.hit("G")
 	o.sees("https://example.com/kube-vip")
 	o.hit("esc", "j", "enter")
-	o.sees("Finding endpoint-unreachable", "Cause kube-vip is refused")
+	o.sees("Finding endpoint-unreachable", "Chain kube-vip is refused its lease, so nothing holds the VIP ×41 cp1 └─ ▸ the kubelet cannot")
 	o.hit("esc", "j", "enter")
 	o.sees("Where cp3 Source ssh Reason timed out")
 	o.hit("esc", "j", "enter")
@@ -123,11 +123,13 @@ func TestDetails(t *testing.T) {
 
 func TestJump(t *testing.T) {
 	for query, want := range map[string]string{
-		"cp2":      "cp2 control-plane",
-		"jour cp2": "── cp2 journal",
-		"cp1 cldi": "Cannot be read: permission denied",
-		"deadlock": "evidence 1/2",
-		"qqq":      "No node, source or finding matches.",
+		"cp2":           "cp2 control-plane",
+		"jour cp2":      "── cp2 journal",
+		"cp1 cldi":      "Cannot be read: permission denied",
+		"deadlock":      "evidence 1/2",
+		"chatter":       "Rule chatter",
+		"merge by time": "4 logs of 2 nodes",
+		"qqq":           "Nothing matches.",
 	} {
 		o := sit(t, newFake(), Options{})
 		if o.hit(":"+query, "enter") {
@@ -147,6 +149,10 @@ func TestExport(t *testing.T) {
 	if text, err := os.ReadFile(path); err != nil || !strings.Contains(string(text), vipLine) || !strings.Contains(string(text), "SIMULATED") {
 		t.Errorf("the report is %q, %v", text, err)
 	}
+	o.hit("E", "j", "enter")
+	o.sees("kbtui-incident-20260304-030506.html")
+	o.hit("E", "G", "enter")
+	o.sees("Not exported:", "the disk is full")
 	o.options.ExportDir = filepath.Join(dir, "missing")
 	o.hit("e")
 	o.sees("Not exported: cannot write a report in")

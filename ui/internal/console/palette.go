@@ -46,7 +46,8 @@ type destinations []destination
 func (d destinations) Len() int            { return len(d) }
 func (d destinations) String(i int) string { return d[i].text }
 
-func allDestinations(s *probes.Snapshot) destinations {
+// allDestinations includes the actions of the screen that the palette was opened on.
+func allDestinations(s *probes.Snapshot, rules []probes.RuleText, from scope) destinations {
 	var all destinations
 	add := func(t target, kind, text string) {
 		all = append(all, destination{target: t, kind: kind, text: clean(text)})
@@ -66,6 +67,20 @@ func allDestinations(s *probes.Snapshot) destinations {
 		addSources(n.Name, n.Sources)
 	}
 	addSources("", s.API.Sources)
+	for _, mark := range s.Marks {
+		add(markTarget(mark), "mark", report.Join(": ", mark.Note, mark.Text))
+	}
+	for _, group := range keyTable {
+		for _, b := range group.bindings {
+			// Moving needs no palette, and a fix is applied only by its own key.
+			if b.scope&from != 0 && b.scope&inChooser == 0 && !slices.Contains([]action{doOpen, doPageDown, doJump, doApply}, b.action) {
+				add(target{kind: anAction, action: b.action}, "action", b.help+" ("+b.names()[0]+")")
+			}
+		}
+	}
+	for _, rule := range rules {
+		add(target{kind: aRule, name: rule.ID}, "rule", rule.ID+": "+rule.Title)
+	}
 	return all
 }
 
@@ -84,6 +99,11 @@ func (d destinations) matching(query string) destinations {
 			kept = append(kept, found)
 		}
 		d = kept
+	}
+	for i := range d {
+		if d[i].target.kind == aRule { // What is happening comes before what might.
+			d[i].score -= 500
+		}
 	}
 	slices.SortStableFunc(d, func(a, b destination) int { return b.score - a.score })
 	return d
@@ -107,22 +127,22 @@ func (d destination) row(width int) row {
 // paletteResults bounds the list: past this, typing is quicker than scrolling.
 const paletteResults = 200
 
-// palette jumps to any node, source or finding.
+// palette finds anything by a few of its letters.
 type palette struct {
 	*prompt
 	results list
 }
 
-func newPalette() *palette {
+func newPalette(rules []probes.RuleText, from scope) *palette {
 	p := &palette{prompt: newPrompt()}
 	p.results.items = func(f frame, _ target) []item {
 		items := []item{{rows: []row{p.row("Go to: ", f.width), nil}, pinned: true}}
-		found := allDestinations(f.Snapshot).matching(p.input.Value())
+		found := allDestinations(f.Snapshot, rules, from).matching(p.input.Value())
 		for _, d := range found[:min(len(found), paletteResults)] {
 			items = append(items, item{target: d.target, rows: []row{d.row(f.width)}})
 		}
 		if len(found) == 0 {
-			items = append(items, heading(dim.say("No node, source or finding matches.")))
+			items = append(items, heading(dim.say("Nothing matches.")))
 		} else if more := len(found) - paletteResults; more > 0 {
 			items = append(items, heading(dim.sayf("and %d more: type to narrow them", more)))
 		}

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"strings"
@@ -20,7 +21,7 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		panic(err)
 	}
-	if err := os.Setenv("NO_COLOR", "1"); err != nil {
+	if err := errors.Join(os.Setenv("NO_COLOR", "1"), os.Setenv("LC_ALL", "C.UTF-8"), os.Unsetenv("TMUX")); err != nil {
 		panic(err)
 	}
 	m.Run()

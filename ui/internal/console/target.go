@@ -19,16 +19,23 @@ const (
 	aGap
 	anOffer
 	allNodes
+	aGroup
+	theFacts
+	aRule
+	aMark
+	anAction
+	anExport
 )
 
 // target names something that can be selected. It stays good from one
 // snapshot to the next, whatever their order.
 type target struct {
 	kind kind
-	// name is a finding's rule, a source's name or an unexplained error's template.
+	// name is a rule's id, a source's name, an unexplained error's template or what a group's nodes share.
 	name string
-	// nth tells apart the findings of one rule, and the gaps of one source.
-	nth int
+	// nth tells apart the findings of one rule, and the gaps of one source. For a mark, it is the line's index.
+	nth    int
+	action action
 	// node is where a source or a gap is. For a finding or an offer, it narrows the choice of nodes.
 	node string
 	// fix is an offer's id.
@@ -71,6 +78,9 @@ func (t target) evidence(s *probes.Snapshot) []probes.Evidence {
 	all := f.Evidence
 	if u, ok := t.unexplained(s); ok {
 		all = []probes.Evidence{u.Example}
+	}
+	if mark, ok := markOn(s.Marks, spot{logID: logID{t.node, t.name}, index: t.nth}); ok && t.kind == aMark {
+		all = []probes.Evidence{mark.Evidence}
 	}
 	var held []probes.Evidence
 	for _, e := range all {
@@ -115,9 +125,9 @@ func findSource(s *probes.Snapshot, node, name string) (probes.Source, bool) {
 // open does what Enter means for the target.
 func (m *model) open(t target) tea.Cmd {
 	switch t.kind {
-	case aFinding, anError:
+	case aFinding, anError, aMark:
 		if evidence := t.evidence(m.snapshot); len(evidence) > 0 {
-			m.push(newEvidenceLog(m.session, t, evidence))
+			m.push(m.newEvidenceLog(t, evidence))
 			return nil
 		}
 	case aSource:
@@ -125,6 +135,13 @@ func (m *model) open(t target) tea.Cmd {
 		return nil
 	case anOffer:
 		return m.openFix(t)
+	case theFacts:
+		return m.openFacts(t.node)
+	case anExport:
+		m.pop()
+		return m.export(t.name)
+	case anAction:
+		return m.top().act(m, t.action)
 	default:
 	}
 	m.openDetails(t)
@@ -143,11 +160,16 @@ func (m *model) openDetails(t target) {
 		m.push(&page{title: "Unexplained error", about: t, rows: t.errorRows})
 	case aGap:
 		m.push(&page{title: "Not read", about: t, rows: t.gapRows})
-	case aNode, aSource:
+	case aNode, aSource, theFacts, aMark:
 		m.push(&list{items: t.nodeItems, about: target{kind: aNode, node: t.node}})
 	case allNodes:
 		m.push(&list{items: allNodeItems})
-	case nothing:
+	case aGroup:
+		m.push(&list{items: t.groupItems})
+	case aRule:
+		rule, _ := findRule(m.rules, t.name)
+		m.push(&page{title: "Rule " + t.name, about: t, rows: func(f frame) []row { return ruleRows(rule, f.width) }})
+	case nothing, anAction, anExport:
 	}
 }
 
@@ -173,8 +195,22 @@ func (m *model) openLogs(t target) bool {
 	if _, ok := findSource(m.snapshot, node, name); !ok {
 		name = sources[0].Name
 	}
-	m.push(newLog(m.session, t, node, name))
+	m.push(m.newLog(t, logID{node, name}))
 	return true
+}
+
+// openAllLogs follows every source of the target's node, or of all nodes for what is no node.
+func (m *model) openAllLogs(t target) {
+	var nodes []string
+	if t.kind == aNode || t.kind == aSource || t.kind == theFacts {
+		nodes = []string{t.node}
+	}
+	logs := allLogs(m.snapshot, nodes)
+	if len(logs) == 0 {
+		m.tell(noLogs(m.snapshot, t.node))
+		return
+	}
+	m.push(m.newLog(t, logs...))
 }
 
 func noLogs(s *probes.Snapshot, node string) string {
@@ -201,12 +237,18 @@ func (t target) hints(s *probes.Snapshot) []hint {
 		}
 		return append(hints, hint{doLogs, "logs"})
 	case aNode:
-		return []hint{{doOpen, "node"}, {doLogs, "logs"}, {doSearch, "search"}}
+		return []hint{{doOpen, "node"}, {doLogs, "logs"}, {doAllLogs, "merged"}, {doCompare, "compare"}, {doShell, "shell"}, {doSearch, "search"}}
+	case theFacts:
+		return []hint{{doOpen, "facts"}, {doCompare, "compare"}, {doShell, "shell"}}
+	case aMark:
+		return []hint{{doOpen, "show"}}
+	case aGroup:
+		return []hint{{doOpen, "list them"}, {doCompare, "compare"}}
 	case aSource:
 		return []hint{{doOpen, "follow"}, {doSearch, "search"}}
 	case aGap:
 		return []hint{{doOpen, "details"}}
-	case anOffer:
+	case anOffer, anExport:
 		return []hint{{doOpen, "choose"}}
 	case allNodes:
 		return []hint{{doOpen, "all nodes"}}

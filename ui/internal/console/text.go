@@ -82,6 +82,9 @@ func (r row) width() int {
 func (r row) render() string {
 	var b strings.Builder
 	for _, s := range r {
+		if asciiOnly() {
+			s.text = toASCII(s.text)
+		}
 		if s.ink == plain || s.text == "" {
 			b.WriteString(s.text)
 		} else {

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"sync"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/sshx"
+	"github.com/kbtui/kbtui/ui/internal/inventory"
+)
+
+// fleet knows how each node is reached. It is safe for concurrent use.
+type fleet struct {
+	dialer *sshx.Dialer
+	login  login
+
+	mu sync.Mutex
+	// listed holds the hosts that the operator gave, and members the way in to those that the API named.
+	listed, members map[string]sshx.Target
+}
+
+func newFleet(dialer *sshx.Dialer, l login) *fleet {
+	return &fleet{dialer: dialer, login: l, listed: map[string]sshx.Target{}, members: map[string]sshx.Target{}}
+}
+
+func (f *fleet) list(hosts []inventory.Host) (listed []probes.Host) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, h := range hosts {
+		listed = append(listed, probes.Host{Name: h.Name, Address: h.Address, Role: string(h.Role)})
+		f.listed[h.Name] = f.login.target(h)
+	}
+	return listed
+}
+
+// target returns the way in to a node, as far as one is known, and whether the operator gave it.
+func (f *fleet) target(node string) (t sshx.Target, listed bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if t, listed = f.listed[node]; !listed {
+		t = f.members[node]
+	}
+	return t, listed
+}
+
+// dial tries a node that the API named by its name and then by its address: the ssh config may know it by either.
+func (f *fleet) dial(ctx context.Context, host probes.Host) (probes.Conn, error) {
+	if target, listed := f.target(host.Name); listed {
+		return asConn(f.dialer.Dial(ctx, target))
+	}
+	conn, err := f.dialMember(ctx, host.Name, host.Name)
+	if err == nil || host.Address == "" {
+		return conn, err
+	}
+	conn, byAddress := f.dialMember(ctx, host.Name, host.Address)
+	if byAddress != nil && errors.Is(err, fs.ErrPermission) {
+		return nil, err
+	}
+	return conn, byAddress
+}
+
+func (f *fleet) dialMember(ctx context.Context, name, address string) (probes.Conn, error) {
+	target := f.login.target(inventory.Host{Name: name, Address: address})
+	conn, err := f.dialer.Dial(ctx, target)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, known := f.members[name]; err == nil || !known {
+		f.members[name] = target
+	}
+	return asConn(conn, err)
+}
+
+// Shell returns the command that logs the operator in to a node.
+func (f *fleet) Shell(ctx context.Context, node string) (*exec.Cmd, error) {
+	target, _ := f.target(node)
+	if target.Address == "" {
+		return nil, errors.New(node + " has no address yet")
+	}
+	return f.dialer.Command(ctx, target)
+}
+
+// Learn reads a host as it is written on the command line, and makes it reachable.
+func (f *fleet) Learn(text string) ([]probes.Host, error) {
+	if text == "" {
+		return nil, errors.New("write a host's name or address")
+	}
+	hosts, err := inventory.FromArgs([]string{text})
+	if err != nil {
+		return nil, err
+	}
+	for _, h := range hosts {
+		if known, _ := f.target(h.Name); known.Address != "" {
+			return nil, fmt.Errorf("there is a node called %s already", h.Name)
+		}
+	}
+	return f.list(hosts), nil
+}

@@ -1,0 +1,38 @@
+package console
+
+import (
+	"cmp"
+	"os"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// asciiOnly reports whether the locale rules out UTF-8. No locale at all, as in
+// most containers, says nothing of the terminal.
+var asciiOnly = sync.OnceValue(func() bool {
+	locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
+	return locale != "" && !strings.Contains(locale, "utf-8") && !strings.Contains(locale, "utf8")
+})
+
+// standIns are each as wide as their glyph, so that the layout holds.
+var standIns = map[string]string{
+	"✓": "+", "✗": "X", "·": ".", "–": "-", "—": "-", "…": "~", "▸": ">", "↪": `\`, "↑": "^", "↓": "v", "→": ">", "×": "x", "•": "*",
+	"─": "-", "│": "|", "└": "`", "├": "|", "▏": "|", "«": "<", "»": ">", "“": `"`, "”": `"`, "‘": "'", "’": "'",
+	"▁": "_", "▂": "_", "▃": "o", "▄": "o", "▅": "O", "▆": "O", "▇": "#", "█": "#",
+}
+
+func toASCII(text string) string {
+	var b strings.Builder
+	for text != "" {
+		cluster, cells := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+		if text = text[len(cluster):]; len(cluster) == 1 && cluster[0] < utf8.RuneSelf {
+			b.WriteString(cluster)
+		} else {
+			b.WriteString(cmp.Or(standIns[cluster], strings.Repeat("?", cells)))
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,70 @@
+package console
+
+import (
+	"slices"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// chainRows draws the tree from a finding's root cause down to the symptoms. It is empty for a finding that stands alone.
+func chainRows(s *probes.Snapshot, of probes.Finding, width int) []row {
+	if len(of.ExplainedBy)+len(of.Explains) == 0 {
+		return nil
+	}
+	// The causes of a finding are among the rules that explain it; of several, the nearest is its parent.
+	parent := func(f probes.Finding) (probes.Finding, bool) {
+		var nearest probes.Finding
+		for _, cause := range s.Findings {
+			if cause.Status == probes.Active && slices.Contains(f.ExplainedBy, cause.Rule) && (nearest.Rule == "" || slices.Contains(cause.ExplainedBy, nearest.Rule)) {
+				nearest = cause
+			}
+		}
+		return nearest, nearest.Rule != ""
+	}
+	root := of
+	for range s.Findings {
+		if cause, ok := parent(root); ok {
+			root = cause
+		}
+	}
+	var rows []row
+	drawn := map[string]bool{}
+	var draw func(f probes.Finding, branch, indent string)
+	draw = func(f probes.Finding, branch, indent string) {
+		drawn[f.Rule] = true
+		title := plain.say(f.Title)
+		if f.Rule == of.Rule {
+			title = join(accent.say("▸ "), strong.say(f.Title))
+		}
+		if f.Count > 1 {
+			title = join(title, dim.sayf(" ×%d", f.Count))
+		}
+		lead := dim.say(branch)
+		for _, r := range join(title, dim.say("  "+report.Nodes(f.Nodes, 2))).wrap(width - lead.width()) {
+			rows, lead = append(rows, join(lead, r)), dim.say(indent)
+		}
+		children := slices.DeleteFunc(slices.Clone(s.Findings), func(child probes.Finding) bool {
+			cause, _ := parent(child)
+			return drawn[child.Rule] || cause.Rule != f.Rule
+		})
+		for i, child := range children {
+			if i < len(children)-1 {
+				draw(child, indent+"├─ ", indent+"│  ")
+			} else {
+				draw(child, indent+"└─ ", indent+"   ")
+			}
+		}
+	}
+	draw(root, "", "")
+	// A symptom with two causes is drawn under one, and a cause beside the root under none.
+	for _, title := range causes(s, probes.Finding{ExplainedBy: slices.DeleteFunc(slices.Clone(of.ExplainedBy), func(rule string) bool { return drawn[rule] })}) {
+		rows = append(rows, join(dim.say("also caused by: "), plain.say(title)).wrap(width)...)
+	}
+	for _, e := range of.Explains {
+		if !drawn[e.Rule] {
+			rows = append(rows, join(dim.say("also causes: "), plain.say(e.Title)).wrap(width)...)
+		}
+	}
+	return rows
+}

@@ -1,0 +1,71 @@
+package console
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// form asks for one line of text.
+type form struct {
+	*prompt
+	model       *model
+	label, verb string
+	// submit's error is shown, and the text stays to be mended.
+	submit                func(text string) (tea.Cmd, error)
+	mayBeRegexp, isRegexp bool
+}
+
+func newForm(m *model, label, verb string) *form {
+	return &form{prompt: newPrompt(), model: m, label: label, verb: verb}
+}
+
+func (f *form) row(width int) row {
+	if f.isRegexp {
+		return f.prompt.row(f.label+" (regular expression): ", width)
+	}
+	return f.prompt.row(f.label+": ", width)
+}
+
+func (f *form) hints() []hint {
+	switch {
+	case f.isRegexp:
+		return []hint{{doOpen, f.verb}, {doRegexp, "plain text"}}
+	case f.mayBeRegexp:
+		return []hint{{doOpen, f.verb}, {doRegexp, "regular expression"}}
+	}
+	return []hint{{doOpen, f.verb}}
+}
+
+// act calls dismiss once the form is answered or cancelled.
+func (f *form) act(a action, dismiss func()) tea.Cmd {
+	switch a {
+	case doBack:
+		dismiss()
+	case doRegexp:
+		f.isRegexp = f.mayBeRegexp && !f.isRegexp
+	case doOpen:
+		cmd, err := f.submit(f.input.Value())
+		if err != nil {
+			f.model.tell(err.Error())
+			return nil
+		}
+		dismiss()
+		return cmd
+	default:
+	}
+	return nil
+}
+
+// formPage is a form on a screen of its own.
+type formPage struct {
+	*form
+	title, help string
+}
+
+func (p formPage) scope() scope                   { return inPrompt }
+func (p formPage) subject(frame) target           { return target{} }
+func (p formPage) hints(frame) []hint             { return p.form.hints() }
+func (p formPage) act(m *model, a action) tea.Cmd { return p.form.act(a, m.pop) }
+
+func (p formPage) draw(f frame) []row {
+	return append([]row{titleBar(strong.say(p.title), nil, f.width), p.row(f.width), nil}, dim.prose(p.help, f.width)...)
+}

@@ -1,0 +1,239 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"hash/maphash"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+const (
+	// readBatch is how many lines are asked for at once, and readStep how many before the screen sees the result.
+	readBatch, readStep = 512, 100_000
+	// mostEntries bounds an index to 128 MB.
+	mostEntries = 4 << 20
+	// foldWithin is the longest pause after which a message still counts as a repeat.
+	foldWithin = 5 * time.Minute
+)
+
+// logID names a source. The API's node is "".
+type logID struct{ node, source string }
+
+// query says which lines a view shows.
+type query struct {
+	logs []logID
+	// A line must match every pattern of keep, and none of hide.
+	keep, hide []pattern
+	least      severity
+	fold       bool
+}
+
+func (q query) merged() bool   { return len(q.logs) > 1 }
+func (q query) filtered() bool { return len(q.keep)+len(q.hide) > 0 || q.least > anyLine || q.fold }
+
+// whole reports whether the view is one log as it stands, which needs no entries.
+func (q query) whole() bool { return !q.merged() && !q.filtered() }
+
+func (q query) admits(line probes.Line) bool {
+	matches := func(p pattern) bool { return p.MatchString(line.Text) }
+	return severityOf(line) >= q.least && !slices.ContainsFunc(q.hide, matches) &&
+		!slices.ContainsFunc(q.keep, func(p pattern) bool { return !matches(p) })
+}
+
+// severity grades a line by what it says of itself and by what the rules know of it.
+type severity uint8
+
+const (
+	anyLine severity = iota
+	warningLine
+	errorLine
+	faultLine
+)
+
+var severityNames = [...]string{"all levels", "warnings and up", "errors", "known faults"}
+
+func severityOf(line probes.Line) severity {
+	switch {
+	case line.Noise:
+		return anyLine
+	case line.Rule != "":
+		return faultLine
+	case line.Level >= probes.LevelError:
+		return errorLine
+	case line.Level == probes.LevelWarning:
+		return warningLine
+	}
+	return anyLine
+}
+
+// entry is a line of an index.
+type entry struct {
+	// at is the corrected time in microseconds, or undated.
+	at    int64
+	index int
+	// shape is shared by repeats, and count says how many the entry stands for.
+	shape      uint64
+	log, count int32
+}
+
+const undated = math.MinInt64
+
+// index is the lines that a query admits, in order. It is never changed once the screen has it.
+type index struct {
+	query
+	// offsets, first and read have an item for each log: how far its clock is ahead, and the lines gone through.
+	offsets     []time.Duration
+	first, read []int
+
+	entries []entry
+	// shown is entries, less the repeats if they are folded.
+	shown []entry
+	// cut is true once the oldest entries have given way to mostEntries.
+	cut    bool
+	errors histogram
+}
+
+func newIndex(q query, s *probes.Snapshot) *index {
+	return &index{query: q, offsets: offsetsOf(s, q.logs), first: make([]int, len(q.logs)), read: make([]int, len(q.logs))}
+}
+
+func offsetsOf(s *probes.Snapshot, logs []logID) []time.Duration {
+	offsets := make([]time.Duration, len(logs))
+	if len(logs) > 1 { // One log is shown with the times that it has.
+		byNode := map[string]time.Duration{}
+		for _, n := range s.Nodes {
+			byNode[n.Name] = n.ClockOffset
+		}
+		for i, log := range logs {
+			offsets[i] = byNode[log.node]
+		}
+	}
+	return offsets
+}
+
+func sourcesFor(s *probes.Snapshot, logs []logID) []probes.Source {
+	byNode := map[string][]probes.Source{"": s.API.Sources}
+	for _, n := range s.Nodes {
+		byNode[n.Name] = n.Sources
+	}
+	sources := make([]probes.Source, len(logs))
+	for i, log := range logs {
+		sources[i], _ = find(byNode[log.node], func(s probes.Source) bool { return s.Name == log.source })
+	}
+	return sources
+}
+
+// outdated reports whether the index must be made anew: a clock has been stepped, or a log has started again.
+func (x *index) outdated(s *probes.Snapshot, sources []probes.Source) bool {
+	for i, offset := range offsetsOf(s, x.logs) {
+		if (offset-x.offsets[i]).Abs() > 2*time.Second || sources[i].End < x.read[i] {
+			return true
+		}
+	}
+	return false
+}
+
+// unread counts the lines that the index has yet to go through, and all that are held.
+func (x *index) unread(sources []probes.Source) (unread, all int) {
+	for i, s := range sources {
+		unread += max(0, s.End-max(s.First, x.read[i]))
+		all += s.End - s.First
+	}
+	return unread, all
+}
+
+func (x *index) entryOf(log, index int, written time.Time) entry {
+	e := entry{at: undated, log: int32(log), index: index, count: 1}
+	if !written.IsZero() {
+		e.at = written.Add(-x.offsets[log]).UnixMicro()
+	}
+	return e
+}
+
+// compare orders several logs by time, and one as it was written.
+func (x *index) compare(a, b entry) int {
+	if x.merged() && a.at != b.at {
+		return cmp.Compare(a.at, b.at)
+	}
+	return cmp.Or(cmp.Compare(a.log, b.log), cmp.Compare(a.index, b.index))
+}
+
+var shapeSeed = maphash.MakeSeed()
+
+// extended returns the index with some more lines. An index may be extended only once.
+func (x *index) extended(ctx context.Context, session Session, sources []probes.Source) *index {
+	next := *x
+	next.first, next.read, next.errors.bySecond = slices.Clone(x.first), slices.Clone(x.read), maps.Clone(x.errors.bySecond)
+	var fresh []entry
+	room := readStep
+	for i, source := range sources {
+		next.first[i], next.read[i] = source.First, max(source.First, x.read[i])
+		for next.read[i] < source.End && room > 0 && ctx.Err() == nil {
+			n := min(readBatch, source.End-next.read[i])
+			for _, line := range session.Lines(x.logs[i].node, source.Name, next.read[i], n) {
+				if !x.admits(line) {
+					continue
+				}
+				e := x.entryOf(i, line.Index, line.Time)
+				next.errors.add(e.at, severityOf(line) >= errorLine)
+				if x.fold {
+					e.shape = maphash.Comparable(shapeSeed, [3]string{x.logs[i].node, line.Program, line.Template()})
+				}
+				if !x.whole() {
+					fresh = append(fresh, e)
+				}
+			}
+			next.read[i], room = next.read[i]+n, room-n
+		}
+	}
+	if !slices.Equal(next.first, x.first) {
+		next.entries = slices.DeleteFunc(slices.Clone(x.entries), func(e entry) bool { return e.index < next.first[e.log] })
+	}
+	next.insert(fresh)
+	next.errors.bin()
+	if next.shown = next.entries; x.fold {
+		next.shown = folded(next.entries)
+	}
+	return &next
+}
+
+// insert leaves alone the entries that an earlier index has.
+func (x *index) insert(fresh []entry) {
+	slices.SortFunc(fresh, x.compare)
+	if old := x.entries; len(fresh) > 0 && len(old) > 0 && x.compare(fresh[0], old[len(old)-1]) < 0 {
+		x.entries = make([]entry, 0, len(old)+len(fresh))
+		for _, e := range fresh {
+			n, _ := slices.BinarySearchFunc(old, e, x.compare)
+			x.entries, old = append(append(x.entries, old[:n]...), e), old[n:]
+		}
+		fresh = old
+	}
+	if x.entries = append(x.entries, fresh...); len(x.entries) > mostEntries {
+		x.entries, x.cut = x.entries[len(x.entries)-mostEntries:], true
+	}
+}
+
+// folded keeps the first of each run of repeats. Other lines may come between them, as they do in a crash loop.
+func folded(entries []entry) []entry {
+	type run struct {
+		place int
+		last  int64
+	}
+	var shown []entry
+	runs := map[uint64]run{}
+	for _, e := range entries {
+		r, seen := runs[e.shape]
+		if seen && e.at <= r.last+foldWithin.Microseconds() {
+			shown[r.place].count++
+		} else {
+			r.place, shown = len(shown), append(shown, e)
+		}
+		runs[e.shape] = run{r.place, e.at}
+	}
+	return shown
+}

@@ -1,0 +1,137 @@
+package console
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// useLine carries out the actions on the line under the cursor.
+func (v *logView) useLine(m *model, line shownLine, a action) tea.Cmd {
+	mark, marked := markOn(m.snapshot.Marks, line.spot())
+	switch a {
+	case doExpand:
+		m.push(&page{title: "Line", about: v.subject(m.frame()), rows: func(f frame) []row { return lineRows(f, line, m.rules) }})
+	case doRule:
+		if line.Rule == "" {
+			m.tell("No rule knows this line.")
+			return nil
+		}
+		m.openDetails(target{kind: aRule, name: line.Rule})
+	case doNote:
+		v.form = newForm(m, "Note", "save")
+		v.form.input.SetValue(mark.Note)
+		v.form.submit = func(note string) (tea.Cmd, error) {
+			return m.attempt("Not noted", func() error {
+				return m.session.Mark(line.log.node, line.log.source, line.Index, strings.TrimSpace(note))
+			}), nil
+		}
+	case doMark:
+		if mark.Note != "" {
+			m.tell("This line has a note. Empty it with " + doNote.key() + " before taking the mark away.")
+			return nil
+		}
+		return m.attempt("Not marked", func() error {
+			if marked {
+				return m.session.Unmark(line.log.node, line.log.source, line.Index)
+			}
+			return m.session.Mark(line.log.node, line.log.source, line.Index, "")
+		})
+	default:
+		m.notice = plain.say("The line was sent to the terminal's clipboard.")
+		return m.attempt("Not copied", func() error { return m.copy(line.Text) })
+	}
+	return nil
+}
+
+// copy asks the terminal to set its clipboard (OSC 52), which works over SSH.
+// By default tmux takes that from no program, but does it itself when asked.
+func (m *model) copy(text string) error {
+	if os.Getenv("TMUX") != "" {
+		ctx, cancel := context.WithTimeout(m.tasks.ctx, 3*time.Second)
+		defer cancel()
+		tmux := exec.CommandContext(ctx, "tmux", "load-buffer", "-w", "-")
+		if tmux.Stdin = strings.NewReader(text); tmux.Run() == nil {
+			return nil
+		}
+	}
+	_, err := io.WriteString(m.terminal, ansi.SetSystemClipboard(text))
+	return err
+}
+
+// lineRows is a line taken apart.
+func lineRows(f frame, line shownLine, rules []probes.RuleText) []row {
+	room := f.width - labelWidth
+	text := func(label, value string) []row { return labelled(label, plain.prose(value, room)) }
+	when := report.Stamp(line.Time)
+	if n, _ := findNode(f.Snapshot, line.log.node); n.ClockOffset != 0 && when != "" {
+		when += ", by a clock that is " + skew(n.ClockOffset)
+	}
+	var known []row
+	if rule, ok := findRule(rules, line.Rule); ok {
+		known = append(ruleVerdict(rule, line.Noise).wrap(room), dim.prose(rule.Why, room)...)
+	}
+	mark, _ := markOn(f.Marks, line.spot())
+	return paragraphs(
+		slices.Concat(
+			text("Where", report.Place(line.log.node, line.log.source)+", line "+strconv.Itoa(line.Index+1)),
+			text("When", when), text("Program", line.Program), text("Note", mark.Note),
+		),
+		labelled("Rule", known),
+		detailRows(fieldsOf(line.Text), f.width),
+		labelled("Text", newQuote(line.Text, line.Start, line.End, plain).wrap(room)),
+	)
+}
+
+// pair is a field as klog and logfmt write it.
+var pair = regexp.MustCompile(`(?:^|\s)([\w./-]+)=("(?:[^"\\]|\\.)*"|\{.*?\}(?:\s|$)|\S*)`)
+
+// fieldsOf finds the fields of a JSON object that ends the line, or else its KEY=VALUE pairs.
+func fieldsOf(text string) (fields []probes.Detail) {
+	add := func(key, value string) { fields = append(fields, probes.Detail{Label: key, Values: []string{value}}) }
+	if at := strings.IndexByte(text, '{'); at >= 0 && !strings.HasSuffix(text[:at], "=") && json.Valid([]byte(text[at:])) {
+		// The object is valid, so nothing below can fail. A decoder keeps the order of its keys.
+		decoder := json.NewDecoder(strings.NewReader(text[at:]))
+		for _, _ = decoder.Token(); decoder.More(); {
+			var raw json.RawMessage
+			var value string
+			token, _ := decoder.Token()
+			key, _ := token.(string)
+			if _ = decoder.Decode(&raw); json.Unmarshal(raw, &value) != nil {
+				indented, _ := json.MarshalIndent(raw, "", "  ")
+				value = string(indented)
+			}
+			add(key, value)
+		}
+		return fields
+	}
+	for _, found := range pair.FindAllStringSubmatch(text, -1) {
+		value, err := strconv.Unquote(found[2])
+		if err != nil {
+			value = strings.TrimSpace(found[2])
+		}
+		add(found[1], value)
+	}
+	return fields
+}
+
+func findRule(rules []probes.RuleText, id string) (probes.RuleText, bool) {
+	return find(rules, func(r probes.RuleText) bool { return r.ID == id })
+}
+
+func ruleRows(rule probes.RuleText, width int) []row {
+	return paragraphs(strong.prose(rule.Title, width), plain.prose(rule.Why, width), dim.prose(rule.Source, width))
+}

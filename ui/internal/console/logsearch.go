@@ -1,0 +1,219 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/kbtui/kbtui/probes"
+)
+
+// pattern is what the operator typed to search or filter by. It matches in any case.
+type pattern struct {
+	*regexp.Regexp
+	text string
+}
+
+func newPattern(text string, isRegexp bool) (pattern, error) {
+	expression := text
+	if !isRegexp {
+		expression = regexp.QuoteMeta(text)
+	}
+	re, err := regexp.Compile("(?i)" + expression)
+	if wrong := new(syntax.Error); errors.As(err, &wrong) {
+		err = fmt.Errorf("not a regular expression: %s", wrong.Code)
+	}
+	return pattern{re, text}, err
+}
+
+func (p pattern) in(line probes.Line) (start, end int, ok bool) {
+	if at := p.FindStringIndex(line.Text); at != nil {
+		return at[0], at[1], true
+	}
+	return 0, 0, false
+}
+
+// askPattern hands use the pattern that is typed, or nil for none.
+func (v *logView) askPattern(m *model, label, verb string, use func(*pattern) tea.Cmd) {
+	f := newForm(m, label, verb)
+	f.mayBeRegexp, f.submit = true, func(text string) (tea.Cmd, error) {
+		if text == "" {
+			return use(nil), nil
+		}
+		p, err := newPattern(text, f.isRegexp)
+		if err != nil {
+			return nil, err
+		}
+		return use(&p), nil
+	}
+	v.form = f
+}
+
+func (v *logView) filter(m *model, a action) {
+	q := v.index.query
+	addTo := func(patterns *[]pattern) func(*pattern) tea.Cmd {
+		return func(p *pattern) tea.Cmd {
+			if p != nil {
+				*patterns = append(slices.Clone(*patterns), *p)
+				v.show(m.snapshot, q)
+			}
+			return nil
+		}
+	}
+	switch a {
+	case doKeep:
+		v.askPattern(m, "Keep lines with", "keep", addTo(&q.keep))
+		return
+	case doHide:
+		v.askPattern(m, "Hide lines with", "hide", addTo(&q.hide))
+		return
+	case doLevel:
+		q.least = (q.least + 1) % severity(len(severityNames))
+	case doFold:
+		q.fold = !q.fold
+	default:
+		q, v.search = query{logs: q.logs}, nil
+	}
+	v.show(m.snapshot, q)
+}
+
+func (q query) describe() string {
+	parts := []string{severityNames[q.least]}
+	for _, p := range q.keep {
+		parts = append(parts, `with "`+p.text+`"`)
+	}
+	for _, p := range q.hide {
+		parts = append(parts, `without "`+p.text+`"`)
+	}
+	if q.fold {
+		parts = append(parts, "repeats folded")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// look carries out the actions that take the cursor to a line.
+func (v *logView) look(m *model, w logWindow, a action) tea.Cmd {
+	by := 1
+	if a == doPrevious || a == doPreviousError || a == doPreviousFault {
+		by = -1
+	}
+	atLeast := func(least severity) func(probes.Line) (int, int, bool) {
+		return func(line probes.Line) (int, int, bool) { return line.Start, line.End, severityOf(line) >= least }
+	}
+	switch stepping := a == doNext || a == doPrevious; {
+	case a == doSearch:
+		v.askPattern(m, "Search", "search", func(p *pattern) tea.Cmd {
+			if v.search = p; p == nil {
+				return nil
+			}
+			w, _, _ := v.layout(m.frame())
+			return v.seek(m, w, 0, fmt.Sprintf("holds %q", p.text), p.in)
+		})
+	case a == doTime:
+		v.form = newForm(m, "Go to time", "go")
+		v.form.submit = func(text string) (tea.Cmd, error) { return nil, v.goToTime(m, strings.TrimSpace(text)) }
+	case a == doNextError || a == doPreviousError:
+		return v.seek(m, w, by, "is an error", atLeast(errorLine))
+	case stepping && v.search != nil:
+		return v.seek(m, w, by, fmt.Sprintf("holds %q", v.search.text), v.search.in)
+	case stepping && len(v.evidence) > 0:
+		v.showEvidence(m.snapshot, v.current+by)
+	default:
+		return v.seek(m, w, by, "shows a known fault", atLeast(faultLine))
+	}
+	return nil
+}
+
+// seek looks for a wanted line in the background, as a long log takes a while. With by 0, it starts at the cursor.
+func (v *logView) seek(m *model, w logWindow, by int, what string, wanted func(probes.Line) (int, int, bool)) tea.Cmd {
+	from := w.cursor + by
+	if v.anchor == toEnd { // At the end of a log, the newest is the nearest.
+		from, by = w.cursor, -1
+	} else if by == 0 {
+		by = 1
+	}
+	among := "of this log"
+	if _, behind := w.behind(); behind && !w.whole() {
+		among = "gone through so far"
+	} else if !w.whole() {
+		among = "that is shown"
+	}
+	ctx, cancel := context.WithCancel(m.tasks.ctx)
+	v.stopSeeking = cancel
+	return m.tasks.start(func(context.Context) finish {
+		found, wrapped, ok := w.seek(ctx, from, by, wanted)
+		return func() {
+			if ctx.Err() != nil {
+				return
+			}
+			if v.cancelSeek(); !ok {
+				m.tell("No line " + among + " " + what + ".")
+				return
+			}
+			if v.anchor, v.focus = toFocus, &found; wrapped {
+				m.notice = dim.say("No more that way: went round to the other end.")
+			}
+		}
+	})
+}
+
+// cancelSeek reports whether a search was under way.
+func (v *logView) cancelSeek() bool {
+	if v.stopSeeking == nil {
+		return false
+	}
+	v.stopSeeking()
+	v.stopSeeking = nil
+	return true
+}
+
+func (v *logView) goToTime(m *model, text string) error {
+	w, _, _ := v.layout(m.frame())
+	here, _ := w.line(w.cursor)
+	if here.corrected.IsZero() {
+		here, _ = w.line(w.end - 1)
+	}
+	if here.corrected.IsZero() {
+		return errors.New("these lines have no times")
+	}
+	if w.merged() {
+		here.corrected = here.corrected.UTC()
+	}
+	t, err := parseTime(text, here.corrected)
+	if err != nil {
+		return err
+	}
+	place := w.placeOfTime(t)
+	if place == w.end {
+		m.tell("No line is as late as " + t.Format(time.DateTime) + ": this is the last.")
+	}
+	line, _ := w.line(min(place, w.end-1))
+	v.anchor, v.focus = toFocus, &focus{spot: line.spot()}
+	return nil
+}
+
+// parseTime reads a step from near, a date and time in its zone, or the time of day that is closest to it.
+func parseTime(text string, near time.Time) (time.Time, error) {
+	if step, err := time.ParseDuration(text); err == nil && strings.ContainsAny(text[:1], "+-") {
+		return near.Add(step), nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, text, near.Location()); err == nil {
+			return t, nil
+		}
+	}
+	for _, layout := range []string{time.TimeOnly, "15:04"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			t = time.Date(near.Year(), near.Month(), near.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), near.Location())
+			return t.Add(near.Sub(t).Round(24 * time.Hour)), nil
+		}
+	}
+	return time.Time{}, errors.New("not a time: write 03:05, 03:05:06, 2026-03-04 03:05, or a step such as -5m")
+}
