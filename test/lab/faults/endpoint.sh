@@ -18,7 +18,7 @@ vip_pod() { # KUBECONFIG-NAME
 		  - name: kube-vip
 		    image: $REPO/pause:$PAUSE_TAG
 		    command:
-		    - /vip-standin
+		    - /kube-vip
 		    env:
 		    - name: port
 		      value: "6443"
@@ -36,7 +36,7 @@ vip_pod() { # KUBECONFIG-NAME
 		    volumeMounts:
 		    - mountPath: /etc/kubernetes/admin.conf
 		      name: kubeconfig
-		    - mountPath: /vip-standin
+		    - mountPath: /kube-vip
 		      name: program
 		  hostAliases:
 		  - hostnames:
