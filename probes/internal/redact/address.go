@@ -54,7 +54,8 @@ func (n *networks) replace(text string) string {
 		return text
 	}
 	from := address.AsSlice()
-	to, start := make([]byte, len(from)), 0
+	to := make([]byte, len(from))
+	var start int // the first bit below the block
 	switch {
 	case address.IsLoopback(), address.IsMulticast(), from[0] == 0, from[0] == 255, address.Is4() && address.IsLinkLocalUnicast():
 		return text

@@ -113,6 +113,9 @@ func isOwn(label string) bool {
 
 // privateLabels counts the leading labels that make up somebody's own domain name.
 func (a *Aliases) privateLabels(labels []string) int {
+	if len(labels) > 1 && slices.Contains(publicDomains, labels[1]+"."+labels[0]) {
+		return 0 // a plugin or a service, named backwards
+	}
 	for end := len(labels); end > 1; end-- {
 		// A pod's name and its namespace are joined by an underscore.
 		last, _, _ := strings.Cut(labels[end-1], "_")

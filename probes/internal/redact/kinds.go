@@ -18,7 +18,7 @@ const (
 	edge = `(?:\b|\\[nt]|_)`
 
 	keyLabel     = ` [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----`
-	passwordName = `(?:password|passwd|passphrase|_pass)`
+	passwordName = `(?:password|passwd|passphrase|_pass|peerpass)`
 	secretName   = `(?:token|token[-_]?secret|(?:client|agent|cluster)[-_]?secret|secret[-_]?(?:access[-_]?)?key|api[-_]?key|account[-_]?key)`
 )
 
@@ -91,6 +91,16 @@ var kinds = []kind{
 	{ // The signature of a pre-signed URL.
 		hints:   []string{"sig=", "signature="},
 		pattern: pattern(`(?i)(?:[?&;]|\\u0026)(?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]{16,})`),
+	},
+	{ // A container's variable, whose name and value stand apart: in YAML, in a diff of it, or in JSON.
+		hints: append([]string{"pass", "bgp_peers"}, secretHints...),
+		pattern: pattern(`(?i)name` + assign + `[\w.-]*(?:` + passwordName + `|` + secretName + `|secret|bgp_peers)` + quote +
+			`?(?:[\s,+-]|\\+n)+` + quote + `?value` + assign + `([^\s"'\\]+)`),
+		accept: isValue,
+	},
+	{ // kube-vip's BGP peers, each ADDRESS:AS:PASSWORD:MULTIHOP.
+		hints:   []string{"bgp_peers", "bgppeers"},
+		pattern: pattern(`(?i)bgp_?peers` + argument + `[\w.:\[\]]*?[.\]]\d*:\d+:([^\s"'\\]+)`),
 	},
 	{ // A quoted password may hold anything.
 		hints:   []string{"pass"},

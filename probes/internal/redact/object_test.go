@@ -32,3 +32,17 @@ func TestObjectsKeepSettingsAndLoseSecrets(t *testing.T) {
 		}
 	}
 }
+
+func TestVariablesAreHiddenInTextToo(t *testing.T) {
+	for _, text := range []string{
+		"     - name: bgp_peerpass\n       value: hunter\n", "+  - name: DB_PASSWORD\n+    value: \"hunter\"\n",
+		`{\"name\":\"bgp_peers\",\"value\":\"10.0.0.1:65000:hunter:false\"}`, "--bgppeers 10.0.0.1:65000:hunter:false", "--peerPass=hunter",
+	} {
+		if got := Text(text); strings.Contains(got, "hunter") {
+			t.Errorf("got %q", got)
+		}
+	}
+	if text := "- name: vip_interface\n  value: eth0\n- name: API_TOKEN\n  valueFrom: x\n"; Text(text) != text {
+		t.Errorf("got %q", Text(text))
+	}
+}

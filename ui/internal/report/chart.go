@@ -104,7 +104,7 @@ func ticksFor(span time.Duration) (step time.Duration, layout string) {
 			return step, "Jan 2 15:04"
 		}
 	}
-	return (span/maxTicks/day + 1) * day, time.DateOnly
+	return (span / maxTicks).Truncate(day) + day, time.DateOnly
 }
 
 func percent(x float64) string { return fmt.Sprintf("%.2f%%", x) }
