@@ -192,5 +192,5 @@ var (
 		containerd.io cri-o.io cncf.io docker.io docker.com gcr.io ghcr.io quay.io pkg.dev github.com githubusercontent.com golang.org
 		uber.org gopkg.in grpc.io opentelemetry.io cilium.io projectcalico.org tigera.io coreos.com kube-vip.io k8c.io kubermatic.io
 		karpenter.sh karpenter-ibm.sh cert-manager.io prometheus.io ubuntu.com debian.org freedesktop.org kernel.org
-		metadata.google.internal cloudinit.net rc.local`)
+		kubernetes.default default.svc kube-system.svc metadata.google.internal cloudinit.net rc.local`)
 )

@@ -28,7 +28,7 @@ func TestAliases(t *testing.T) {
 	}
 	for _, same := range []string{
 		"127.0.0.1 0.0.0.0 ::1 [::]:6443 169.254.169.254 10.96.0.1 255.255.255.0", "v1.2.3.4 03:05:06 run.go:72 std::bad_alloc",
-		"leases.coordination.k8s.io kubernetes.default.svc.cluster.local kubelet.service io.containerd.internal.v1 bootstrap.sh net.ipv4.ip_forward",
+		"https://kubernetes.default.svc leases.coordination.k8s.io kubernetes.default.svc.cluster.local kubelet.service io.containerd.internal.v1 bootstrap.sh net.ipv4.ip_forward",
 	} {
 		if got := a.Text(same); got != same {
 			t.Errorf("%q became %q", same, got)

@@ -8,9 +8,12 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/sshx"
 	"github.com/kbtui/kbtui/ui/internal/demo"
+	"github.com/kbtui/kbtui/ui/internal/inventory"
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
@@ -95,7 +98,7 @@ checks:
 	}
 }
 
-func TestAReplayRefusesFixes(t *testing.T) {
+func TestAReplayKeepsMarksAndRefusesFixes(t *testing.T) {
 	t.Parallel()
 	open := func(path string) *probes.Session {
 		session, err := probes.Open(t.Context(), []string{path}, nil, probes.Options{Journal: probes.Journal(t.TempDir())})
@@ -109,10 +112,16 @@ func TestAReplayRefusesFixes(t *testing.T) {
 	if _, err := session.Plan(t.Context(), "kube-vip-rbac-deadlock", "", "cp1"); err == nil {
 		t.Error("a fix was planned in a replay")
 	}
+	if err := session.Mark("cp1", "journal", 7, "look here"); err != nil {
+		t.Fatal(err)
+	}
 	if err := report.SaveBundle(t.Context(), path, session); err != nil {
 		t.Fatal(err)
 	}
 	want, got := session.Snapshot(), open(path).Snapshot()
+	if m := got.Marks; len(m) != 1 || m[0].Note != "look here" || m[0].Index != 7 || m[0].Text != want.Marks[0].Text {
+		t.Errorf("the marks are %+v", m)
+	}
 	if !reflect.DeepEqual(got.Findings, want.Findings) || !got.Time.Equal(want.Time) {
 		t.Errorf("saved again, the findings are %+v, want %+v", got.Findings, want.Findings)
 	}
@@ -143,5 +152,40 @@ func TestBundleTroubleIsNamedAndLosesNothing(t *testing.T) {
 	}
 	if text, _ := os.ReadFile(in("mine")); string(text) != "precious" {
 		t.Errorf("the file now holds %q", text)
+	}
+}
+
+func TestABundleKeepsWhoFixedWhat(t *testing.T) {
+	t.Parallel()
+	cluster := simulate(t, "kube-vip")
+	a := &app{kubeconfig: cluster.Kubeconfig}
+	hosts := []inventory.Host{{Name: "cp1", Address: "cp1"}}
+	nodes, disconnect, err := a.connect(hosts, sshx.Options{ConfigFile: cluster.SSHConfig, Isolated: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer disconnect()
+	options := probes.Options{Journal: probes.Journal(cluster.Journal), Settling: time.Millisecond, Origin: probes.Origin{Operator: "oncall"}}
+	session, err := probes.Watch(t.Context(), nodes, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	session.Settle(t.Context())
+	plan, err := session.Plan(t.Context(), "kube-vip-rbac-deadlock", "use-super-admin", "cp1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan.Typed = plan.Confirm
+	session.Apply(t.Context(), []probes.Plan{plan}, func(string) {})
+	path := filepath.Join(t.TempDir(), "after")
+	if err := report.SaveBundle(t.Context(), path, session); err != nil {
+		t.Fatal(err)
+	}
+	got := run(t, "", "analyze", "-o", "markdown", path).stdout
+	for _, want := range []string{"**Outcome:** fixed", "**Who:** oncall", "## Follow-ups", "| action |"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
 	}
 }
