@@ -142,6 +142,18 @@ func TestFromAFindingToTheNodesFacts(t *testing.T) {
 	})
 }
 
+// The nodes are simulated. The first holds the virtual address, and ran kubeadm init.
+func TestHealthyNodesHardlyDiffer(t *testing.T) {
+	console := term.Start(t, kbtui(t, "demo", "healthy"), 200, 50)
+	console.WaitMatch(`(?s:(✓ +Ready|Ready ·).*){3}`)
+	walk(t, console, step{"g|j|d", `How cp2 differs from cp1(?s:.*)super-admin\.conf`})
+	for row := range strings.Lines(console.Screen()) {
+		if (strings.HasPrefix(row, "  + ") || strings.HasPrefix(row, "  - ")) && !strings.Contains(row, "super-admin.conf") && !strings.Contains(row, "/32") {
+			t.Errorf("shown as a difference: %s", row)
+		}
+	}
+}
+
 // beSSH is a simulated ssh. It sends every host to a port on loopback, and its shell reads one line.
 func beSSH() {
 	if slices.Contains(os.Args, "-G") {

@@ -61,7 +61,7 @@ func Watch(ctx context.Context, cluster Cluster, options Options) (*Engine, erro
 	return e, nil
 }
 
-func (e *Engine) addHost(host Host) *node {
+func (e *Engine) addHost(host Host) {
 	n := newNode(host)
 	n.link = Connecting
 	e.nodes = append(e.nodes, n)
@@ -70,7 +70,6 @@ func (e *Engine) addHost(host Host) *node {
 		journal: collect.NewJournal(e.sources.Journal, e.options.Since), files: collect.NewFiles(e.sources, e.options.Since),
 	}
 	e.workers.Go(w.attend)
-	return n
 }
 
 // Refresh measures every node again now, and retries those that are down.

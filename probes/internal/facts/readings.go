@@ -33,18 +33,21 @@ type Value struct {
 // individual matches "ID TEXT" for the values that say nothing by differing.
 var individual = regexp.MustCompile(`^node\.(` +
 	`(hostname|machineID|bootID|cloudID|uptime|unchangedFor|podLeases|tokenID|cniSubnets|bridgeSubnets|clockOffset) ` +
+	`|(cloudInitBoots|kubeletPair|servedPair) |internalAPI (address|ips):` +
+	`|(endpoint|localAPI|internalAPI|direct) certificates\.(names|fingerprint):` +
 	`|(memory|conntrack) .*(?i:free|available|cached|count)|dmi .*(?i:uuid|serial)|flannelSubnet FLANNEL_SUBNET` +
 	`|interfaces (veth|cali|lxc)|listening ([3-6]\d{4})$|disks .*free|units .*\.restarts:` +
 	`|\w+ (\S*\.)?(notBefore|notAfter|tokenID|last_update|start|finished):` +
-	`|(kubeletClientCert|certificates) .*fingerprint:|\w+Conf client\.fingerprint:)`)
+	`|(kubeletClientCert|kubeletIdentity|certificates) .*fingerprint:|\w+Conf client\.fingerprint:)`)
 
 // aged matches the facts whose names matter, and whose values are ages.
 var aged = regexp.MustCompile(`^node\.(files|processes)$`)
 
-// Readings lists the node's facts, less the cluster's objects.
+// Readings lists the node's facts, less the cluster's objects: those that were
+// measured, and then those that are worked out from them.
 func (s *Scope) Readings() []Reading {
 	blank := s.ownNames()
-	var readings []Reading
+	var measured, derived []Reading
 	for _, d := range s.catalogue.Definitions {
 		if !strings.HasPrefix(d.ID, "node.") || d.Type == "objects" {
 			continue
@@ -67,9 +70,13 @@ func (s *Scope) Readings() []Reading {
 				r.Values = append(r.Values, v)
 			}
 		}
-		readings = append(readings, r)
+		if len(d.First) > 0 {
+			derived = append(derived, r)
+		} else {
+			measured = append(measured, r)
+		}
 	}
-	return readings
+	return append(measured, derived...)
 }
 
 var word = regexp.MustCompile(`[[:xdigit:]]*:[[:xdigit:]]*:[[:xdigit:]:]+|[[:alnum:]][[:alnum:].-]*`)
@@ -96,6 +103,9 @@ func flatten(path string, value ref.Val) (lines []string) {
 			return text
 		}
 		return path + separator + text
+	}
+	if a, ok := value.Value().(Address); ok {
+		return []string{after(": ", fmt.Sprintf("%s/%d on %s", a.IP, a.Prefix, a.Interface))}
 	}
 	switch v := value.(type) {
 	case traits.Mapper:

@@ -30,8 +30,9 @@ func TestReadings(t *testing.T) {
 		return readings[slices.IndexFunc(readings, func(r Reading) bool { return r.ID == "node."+id })]
 	}
 	for id, values := range map[string][]Value{
-		"uptime": {{"5", ""}},
-		"units":  {{"kubelet.state: failed", "kubelet.state: failed"}, {"kubelet.restarts: 4", ""}},
+		"addresses": {{"192.0.2.1/24 on eth0", "<own>/24 on eth0"}},
+		"uptime":    {{"5", ""}},
+		"units":     {{"kubelet.state: failed", "kubelet.state: failed"}, {"kubelet.restarts: 4", ""}},
 		"kubeletFlags": {
 			{"node-ip: 192.0.2.1", "node-ip: <own>"}, {"dns: 192.0.2.10", "dns: 192.0.2.10"},
 			{"x: https://me:[redacted]@cp1/", "x: https://me:[redacted]@<own>/"},

@@ -11,9 +11,86 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
+// factsPage shows the facts of some nodes, which a search narrows.
+type factsPage struct {
+	page
+	form   *form
+	search *pattern
+	// drawn is kept for as long as the width is drawnAt, as there are hundreds of rows.
+	drawn   []row
+	drawnAt int
+}
+
+func newFactsPage(title, node string, facts [][]probes.Fact, rows func([][]probes.Fact, int) []row) *factsPage {
+	p := &factsPage{page: page{title: title, about: target{kind: theFacts, node: node}}}
+	p.rows = func(f frame) []row {
+		if f.width != p.drawnAt {
+			p.drawn, p.drawnAt = rows(p.narrowed(facts), f.width), f.width
+		}
+		switch {
+		case p.form != nil:
+			return append([]row{p.form.row(f.width)}, p.drawn...)
+		case p.search != nil:
+			return append([]row{accent.say(`Only the facts with "` + p.search.text + `"`)}, p.drawn...)
+		}
+		return p.drawn
+	}
+	return p
+}
+
+// narrowed keeps, for every node, the facts that match the search on any.
+func (p *factsPage) narrowed(facts [][]probes.Fact) [][]probes.Fact {
+	if p.search == nil {
+		return facts
+	}
+	wanted := map[string]bool{}
+	for _, fact := range slices.Concat(facts...) {
+		wanted[fact.ID] = wanted[fact.ID] || p.search.MatchString(factName(fact)+" "+fact.About) ||
+			slices.ContainsFunc(fact.Values, func(v probes.FactValue) bool { return p.search.MatchString(v.Text) })
+	}
+	kept := make([][]probes.Fact, len(facts))
+	for i := range facts {
+		kept[i] = slices.DeleteFunc(slices.Clone(facts[i]), func(f probes.Fact) bool { return !wanted[f.ID] })
+	}
+	return kept
+}
+
+func (p *factsPage) scope() scope {
+	if p.form != nil {
+		return inPrompt
+	}
+	return inPage
+}
+
+func (p *factsPage) typed(key tea.KeyMsg) { p.form.typed(key) }
+
+func (p *factsPage) hints(f frame) []hint {
+	if p.form != nil {
+		return p.form.hints()
+	}
+	return append([]hint{{doSearch, "search"}}, p.page.hints(f)...)
+}
+
+func (p *factsPage) act(m *model, a action) tea.Cmd {
+	switch {
+	case p.form != nil:
+		return p.form.act(a, func() { p.form = nil })
+	case a != doSearch:
+		return p.page.act(m, a)
+	}
+	p.offset, p.form = 0, patternForm(m, "Search", "search", func(search *pattern) tea.Cmd {
+		p.search, p.drawnAt = search, 0
+		return nil
+	})
+	return nil
+}
+
 // withFacts fetches the facts of some nodes, and opens a page on them unless the operator has moved on.
 func (m *model) withFacts(title string, nodes []string, rows func(facts [][]probes.Fact, width int) []row) tea.Cmd {
 	asked := m.top()
+	if p, ok := asked.(*factsPage); ok && p.title == title {
+		return nil
+	}
 	m.notice = dim.say("Gathering the facts…")
 	return m.tasks.start(func(context.Context) finish {
 		facts := make([][]probes.Fact, len(nodes))
@@ -23,19 +100,12 @@ func (m *model) withFacts(title string, nodes []string, rows func(facts [][]prob
 				return func() { m.tell(err.Error()) }
 			}
 		}
-		var drawn []row
-		drawnAt := 0
 		return func() {
 			if m.top() != asked {
 				return
 			}
 			m.notice = nil
-			m.push(&page{title: title, about: target{kind: theFacts, node: nodes[0]}, rows: func(f frame) []row {
-				if f.width != drawnAt {
-					drawn, drawnAt = rows(facts, f.width), f.width
-				}
-				return drawn
-			}})
+			m.push(newFactsPage(title, nodes[0], facts, rows))
 		}
 	})
 }
@@ -163,7 +233,9 @@ func onlyIn(a, b probes.Fact) []string {
 	}
 	var texts []string
 	for _, v := range a.Values {
-		if v.Common != "" && !slices.ContainsFunc(b.Values, func(w probes.FactValue) bool { return w.Common == v.Common }) {
+		// A virtual address is one node's own, and the same text on the others.
+		alike := func(w probes.FactValue) bool { return w.Common == v.Common || w.Text == v.Text }
+		if v.Common != "" && !slices.ContainsFunc(b.Values, alike) {
 			texts = append(texts, v.Text)
 		}
 	}

@@ -21,16 +21,19 @@ func TestFactsAndWhatDiffers(t *testing.T) {
 	s.snapshot.Nodes = append(s.snapshot.Nodes, newNode("cp4", "ppppppppp"))
 	s.snapshot.Nodes[3].Sources = []probes.Source{{Name: "journal"}}
 	s.facts = map[string][]probes.Fact{
-		"cp1": {fact("kernel", "6.1", "6.1"), fact("bootID", "aaa", ""), fact("os", "arch", "arch"), {ID: "node.ca", About: "the CA", Absent: true}, {ID: "node.dmi", Unknown: "no sudo"}},
-		"cp4": {fact("kernel", "6.8", "6.8"), fact("bootID", "bbb", ""), fact("os", "arch", "arch"), fact("ca", "cc", "cc"), fact("dmi", "x", "x")},
+		"cp1": {fact("kernel", "6.1", "6.1"), fact("bootID", "aaa", ""), fact("os", "suse", "suse"), {ID: "node.ca", About: "the CA", Absent: true}, {ID: "node.dmi", Unknown: "no sudo"}},
+		"cp4": {fact("kernel", "6.8", "6.8"), fact("bootID", "bbb", ""), fact("os", "suse", "suse"), fact("ca", "cc", "cc"), fact("dmi", "x", "x")},
 	}
 	o := sit(t, s, Options{})
 	o.hit("d")
 	o.sees("How cp1 differs from cp4", "kernel - 6.1 + 6.8", "- absent + cc", "unknown on one or both: dmi")
 	o.misses("bootID")
-	o.misses("arch")
+	o.misses("suse")
 	o.hit("enter")
 	o.sees("✓ bootID aaa", "– ca absent: the CA", "? dmi unknown: no sudo")
+	o.hit("/", "SUSE", "enter")
+	o.sees("✓ os suse")
+	o.misses("bootID")
 	o.hit(":cp2", "enter", "d")
 	o.sees("cp2 has not been measured yet")
 }

@@ -35,6 +35,7 @@ func (v *logView) useLine(m *model, line shownLine, a action) tea.Cmd {
 		v.form = newForm(m, "Note", "save")
 		v.form.input.SetValue(mark.Note)
 		v.form.submit = func(note string) (tea.Cmd, error) {
+			v.anchor = toFocus // The note makes the line taller.
 			return m.attempt("Not noted", func() error {
 				return m.session.Mark(line.log.node, line.log.source, line.Index, strings.TrimSpace(note))
 			}), nil
@@ -133,5 +134,5 @@ func findRule(rules []probes.RuleText, id string) (probes.RuleText, bool) {
 }
 
 func ruleRows(rule probes.RuleText, width int) []row {
-	return paragraphs(strong.prose(rule.Title, width), plain.prose(rule.Why, width), dim.prose(rule.Source, width))
+	return paragraphs(strong.prose(rule.Title, width), dim.prose(rule.Why, width), plain.prose(rule.Source, width))
 }

@@ -63,7 +63,15 @@ func (l *list) subject(f frame) target {
 }
 
 func (l *list) hints(f frame) []hint {
-	return append(l.subject(f).hints(f.Snapshot), hint{doJump, "go to"}, hint{doExport, "export"}, hint{doAddHost, "add host"})
+	subject := l.subject(f)
+	hints := append(subject.hints(f.Snapshot), hint{doJump, "go to"}, hint{doExport, "export"})
+	if subject.kind == aFinding || subject.kind == anError {
+		hints = append(hints, hint{doAllLogs, "all logs"}, hint{doCompare, "compare"})
+	}
+	if f.Live && subject.kind == aNode {
+		hints = append(hints, hint{doAddHost, "add host"})
+	}
+	return hints
 }
 
 func (l *list) act(m *model, a action) tea.Cmd {

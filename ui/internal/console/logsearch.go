@@ -40,8 +40,8 @@ func (p pattern) in(line probes.Line) (start, end int, ok bool) {
 	return 0, 0, false
 }
 
-// askPattern hands use the pattern that is typed, or nil for none.
-func (v *logView) askPattern(m *model, label, verb string, use func(*pattern) tea.Cmd) {
+// patternForm hands use the pattern that is typed, or nil for none.
+func patternForm(m *model, label, verb string, use func(*pattern) tea.Cmd) *form {
 	f := newForm(m, label, verb)
 	f.mayBeRegexp, f.submit = true, func(text string) (tea.Cmd, error) {
 		if text == "" {
@@ -53,7 +53,7 @@ func (v *logView) askPattern(m *model, label, verb string, use func(*pattern) te
 		}
 		return use(&p), nil
 	}
-	v.form = f
+	return f
 }
 
 func (v *logView) filter(m *model, a action) {
@@ -69,10 +69,10 @@ func (v *logView) filter(m *model, a action) {
 	}
 	switch a {
 	case doKeep:
-		v.askPattern(m, "Keep lines with", "keep", addTo(&q.keep))
+		v.form = patternForm(m, "Keep lines with", "keep", addTo(&q.keep))
 		return
 	case doHide:
-		v.askPattern(m, "Hide lines with", "hide", addTo(&q.hide))
+		v.form = patternForm(m, "Hide lines with", "hide", addTo(&q.hide))
 		return
 	case doLevel:
 		q.least = (q.least + 1) % severity(len(severityNames))
@@ -109,7 +109,7 @@ func (v *logView) look(m *model, w logWindow, a action) tea.Cmd {
 	}
 	switch stepping := a == doNext || a == doPrevious; {
 	case a == doSearch:
-		v.askPattern(m, "Search", "search", func(p *pattern) tea.Cmd {
+		v.form = patternForm(m, "Search", "search", func(p *pattern) tea.Cmd {
 			if v.search = p; p == nil {
 				return nil
 			}

@@ -76,6 +76,9 @@ func (w logWindow) quote(place int) (q quote, gutter row, note string) {
 	}
 	lead, skip := w.lead(line, end > 0 && start < line.Body)
 	q = newQuote(line.Text[skip:], start-skip, end-skip, base)
+	if w.search == nil && base != strong { // A screen full of reversed text would pick out nothing.
+		q.row = q.reinked(match, bad)
+	}
 	return quote{join(lead, q.row), q.from + lead.width(), q.to + lead.width()}, join(cursor, kind, tail), mark.Note
 }
 

@@ -71,6 +71,16 @@ func join(parts ...row) row { return slices.Concat(parts...) }
 
 func spaces(n int) row { return row{{strings.Repeat(" ", max(n, 0)), plain}} }
 
+func (r row) reinked(from, to ink) row {
+	r = slices.Clone(r)
+	for i := range r {
+		if r[i].ink == from {
+			r[i].ink = to
+		}
+	}
+	return r
+}
+
 func (r row) width() int {
 	width := 0
 	for _, s := range r {
