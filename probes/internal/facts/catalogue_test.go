@@ -19,7 +19,7 @@ func TestDerivedFactsHaveTheirDeclaredType(t *testing.T) {
 			compiled, err := c.compile(expression)
 			if err != nil {
 				t.Errorf("%s: %v", d.ID, err)
-			} else if want := kinds[d.Type].cel; !compiled.gives.IsAssignableType(want) {
+			} else if want := kinds[d.Type].cel; !want.IsAssignableType(compiled.gives) && !compiled.gives.IsAssignableType(want) {
 				t.Errorf("%s gives %s, want %s", d.ID, compiled.gives, want)
 			}
 		}

@@ -93,15 +93,17 @@ func (c Certificate) signedBy(bundle Certificate) (bool, error) {
 		return false, errNoCertificate
 	}
 	for i, link := range c.all {
-		if i > 0 && c.all[i-1].CheckSignatureFrom(link) != nil {
+		if i > 0 && !signed(c.all[i-1], link) {
 			break
 		}
-		if slices.ContainsFunc(bundle.all, func(ca *x509.Certificate) bool { return link.Equal(ca) || link.CheckSignatureFrom(ca) == nil }) {
+		if slices.ContainsFunc(bundle.all, func(ca *x509.Certificate) bool { return link.Equal(ca) || signed(link, ca) }) {
 			return true, nil
 		}
 	}
 	return false, nil
 }
+
+func signed(child, parent *x509.Certificate) bool { return child.CheckSignatureFrom(parent) == nil }
 
 // overlaps reports whether two bundles share a key, as they do while a CA is being renewed or replaced.
 func (c Certificate) overlaps(other Certificate) (bool, error) {
