@@ -28,7 +28,7 @@ func TestEverydayFixesOnWorkers(t *testing.T) {
 	const enabled = "systemctl is-enabled kubelet; systemctl is-enabled containerd"
 	const startsAPod = `manifest=/etc/kubernetes/manifests/trial.yaml
 		image=$(sed -n 's/ *sandbox_image = //p' /etc/containerd/config.toml)
-		echo "{apiVersion: v1, kind: Pod, metadata: {name: trial}, spec: {hostNetwork: true, containers: [{name: c, image: $image}]}}" >$manifest
+		printf '%s\n' 'apiVersion: v1' 'kind: Pod' 'metadata: {name: trial}' "spec: {hostNetwork: true, containers: [{name: c, image: $image}]}" >$manifest
 		until ls /var/log/pods/default_trial*/c/0.log 2>/dev/null; do sleep 1; done
 		rm $manifest`
 	workers := [][]everyday{{
