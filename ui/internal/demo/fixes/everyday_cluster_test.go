@@ -132,7 +132,8 @@ func dnsLoop(c *demo.Cluster) {
 				map[bool]string{true: "False", false: "True"}[loops], name))
 		}
 		if loops {
-			n.Write("/var/log/pods/kube-system_"+name+"_1/coredns/0.log", c.Now().UTC().Format(time.RFC3339Nano)+
+			log := "/var/log/pods/kube-system_" + name + "_1/coredns/0.log"
+			n.Write(log, n.Read(log)+c.Now().UTC().Format(time.RFC3339Nano)+
 				` stderr F [FATAL] plugin/loop: Loop (127.0.0.1:55953 -> :53) detected for zone "."`+"\n")
 		}
 	})
