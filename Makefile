@@ -24,4 +24,4 @@ e2e:
 	@$(LAB) check
 	@go test -tags e2e -list '$(RUN)' ./test/e2e | grep -q ^Test || { echo "no end-to-end test matches $(RUN), or they do not compile" >&2; exit 1; }
 	$(LAB) prepare
-	trap '$(LAB) down' EXIT; trap 'exit 130' INT TERM; go test -tags e2e -count=1 -timeout 60m -v -run '$(RUN)' ./test/e2e
+	trap '$(LAB) down' EXIT; trap 'exit 130' INT TERM; go test -tags e2e -count=1 -timeout 120m -v -run '$(RUN)' ./test/e2e

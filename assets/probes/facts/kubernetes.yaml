@@ -48,8 +48,9 @@ facts:
     type: environment
     script: |
       need systemctl
-      { limit systemctl show -p Environment kubelet k3s k3s-agent rke2-server rke2-agent
-        limit systemctl show-environment
+      # In the order that systemd applies them: the last of a name wins.
+      { limit systemctl show-environment
+        limit systemctl show -p Environment kubelet k3s k3s-agent rke2-server rke2-agent
         cat /etc/default/kubelet /etc/sysconfig/kubelet /etc/default/rke2-* /etc/systemd/system/k3s*.service.env 2>/dev/null
       } | grep -v '^#' | some grep -oiE '(https|no)_proxy="?[^" ]+'
   - id: node.containerdProxy

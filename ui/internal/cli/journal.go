@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/inventory"
 )
 
 // defaultJournal is empty where there is no home folder, and no fix can then be applied.
@@ -50,15 +51,28 @@ func hostsOf(r probes.Record) (hosts []string) {
 	return slices.DeleteFunc(slices.Compact(hosts), func(host string) bool { return host == "" })
 }
 
+// splitID parts a fix's id, if there is one, from the hosts. The first word is a
+// host only if the journal knows that host: a mistyped id must never undo the last fix instead.
+func splitID(args []string, records []probes.Record) (id, hosts []string) {
+	if len(args) == 0 {
+		return nil, nil
+	}
+	first, err := inventory.FromArgs(args[:1])
+	if err == nil && slices.ContainsFunc(records, func(r probes.Record) bool { return slices.Contains(hostsOf(r), first[0].Name) }) {
+		return nil, args
+	}
+	return args[:1], args[1:]
+}
+
 // recordedCommand makes the command that carries out a task on a fix in the journal, by default the last that is eligible.
 func (a *app) recordedCommand(task probes.Task, short string, eligible func(probes.Record) bool, none string) *cobra.Command {
 	var c consent
 	command := &cobra.Command{
-		Use:   string(task) + " [ID] [-i INVENTORY]",
+		Use:   string(task) + " [ID] [-i INVENTORY] [HOST...]",
 		Short: short,
-		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			records, unread := a.journal.Records()
+			args, hosts := splitID(args, records)
 			records = slices.DeleteFunc(records, func(r probes.Record) bool {
 				return len(args) > 0 && r.ID != args[0] || len(args) == 0 && !eligible(r)
 			})
@@ -72,8 +86,7 @@ func (a *app) recordedCommand(task probes.Task, short string, eligible func(prob
 				return errors.New(none + "; kbtui journal lists the fixes made from this machine")
 			}
 			record := records[len(records)-1]
-			var hosts []string
-			if a.inventory == "" {
+			if a.inventory == "" && len(hosts) == 0 {
 				hosts = hostsOf(record)
 			}
 			return a.change(cmd.Context(), hosts, c, func(ctx context.Context, session *probes.Session) ([]probes.Plan, []string) {
