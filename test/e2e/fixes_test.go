@@ -161,10 +161,7 @@ func TestFixesOfJoiningAndProvisioning(t *testing.T) {
 		{"bindings of Karpenter", []string{"node1", "node4"}, bindings("ibm-cloud", "karpenter-ibm-bootstrap-nodes", "karpenter-ibm-auto-approve-csrs")},
 		{"bindings of another group", []string{"node1", "node2"}, bindings("node2", "kbtui:system:bootstrappers:node2:request")},
 	} {
-		cluster.part(part.name, part.nodes, func(t *testing.T, lab *lab) {
-			t.Parallel()
-			part.test(t, lab)
-		})
+		cluster.part(part.name, part.nodes, part.test) // one at a time: on two cores, several scans at once time out
 	}
 }
 
