@@ -3,13 +3,19 @@ RUN ?= .
 LINT := $(firstword $(wildcard .tools/bin/golangci-lint) golangci-lint)
 LAB := test/lab/lab.sh
 
-.PHONY: build test generate lint e2e
+.PHONY: build test race generate lint e2e
 
 build:
 	go build -o kbtui .
 
 test:
 	go test -run '$(RUN)' ./...
+
+# The race detector makes tests ten times slower, so it gets the code that runs goroutines:
+# the clients and readers whole, and the engine through one test of each way that it is used.
+race:
+	go test -race ./kube ./sshx ./probes/internal/remote ./probes/internal/collect ./probes/internal/engine
+	go test -race -run 'TestFollowing|TestWaysIntoTheAPI|TestDemoFromCauseToReport' ./ui/internal/cli ./test
 
 # The rule schema and the rule reference are written by the tests that check them.
 generate:
