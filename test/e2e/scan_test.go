@@ -66,7 +66,7 @@ func (l *lab) scanUntil(what string, done func(diagnosis) bool, flags ...string)
 }
 
 // confirms waits until scan exits 1 with rule first and confirmed. No other cause may be blamed meanwhile.
-func (l *lab) confirms(rule string, flags ...string) finding {
+func (l *lab) confirms(rule string) finding {
 	l.t.Helper()
 	return l.scanUntil(rule+" confirmed", func(d diagnosis) bool {
 		if d.exitStatus != 1 {
@@ -76,7 +76,7 @@ func (l *lab) confirms(rule string, flags ...string) finding {
 			l.t.Fatalf("scan blames another cause than %s:\n%s", rule, d)
 		}
 		return d.Findings[0].Confidence == "confirmed"
-	}, flags...).Findings[0]
+	}).Findings[0]
 }
 
 // clears waits until scan exits 0, with rule resolved or gone.

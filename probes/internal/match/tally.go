@@ -120,8 +120,8 @@ func (t *Tally) Add(e Examined) {
 	for _, hit := range e.Hits {
 		switch hit.Pattern.Kind {
 		case rules.Sign:
-			signs := append(t.Signs[hit.Pattern], mark)
-			t.Signs[hit.Pattern] = signs[max(0, len(signs)-maxSigns):]
+			signs := t.Signs[hit.Pattern]
+			t.Signs[hit.Pattern] = append(signs[max(0, len(signs)+1-maxSigns):], mark)
 		case rules.Noise:
 			noise = true
 		default:
