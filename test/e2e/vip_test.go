@@ -25,7 +25,7 @@ func TestVIPDeadlock(t *testing.T) {
 
 	console := lab.console()
 	t.Logf("first screen:\n%s", console.WaitMatch(firstFinding))
-	found := lab.confirms(rule)
+	lab.confirms(rule)
 
 	console.Press("g", "l") // the top row is node1, whose logs open at its journal
 	written := time.Now()
@@ -36,9 +36,6 @@ func TestVIPDeadlock(t *testing.T) {
 	console.WaitMatch(firstFinding)
 
 	console.Press("f")
-	if len(found.Fixes) > 1 {
-		console.Press(term.Enter) // the first on offer
-	}
 	console.WaitMatch(`\+.*/etc/kubernetes/super-admin\.conf`)
 	if lab.answers(vipEndpoint) {
 		t.Fatal("the VIP answers before the fix is applied")
@@ -48,16 +45,15 @@ func TestVIPDeadlock(t *testing.T) {
 	console.WaitFor("✓ FIXED")
 
 	console.Press("e")
-	if report := lab.exported(); !strings.Contains(report, "plndr-cp-lock") {
-		t.Errorf("the report does not quote the refusal:\n%s", report)
+	if report := lab.exported(); !strings.Contains(report, "plndr-cp-lock") || !strings.Contains(strings.ToLower(report), "resolved") {
+		t.Errorf("the report does not quote the refusal, or does not call it resolved:\n%s", report)
 	}
 	console.Press("q")
 	if status := console.WaitExit(); status != 0 {
 		t.Errorf("the console exited %d", status)
 	}
-	if d := lab.clears(rule); d.finding(rule).Status != "resolved" {
-		t.Errorf("the deadlock is not shown as resolved:\n%s", d)
-	}
+	// A new scan may find no trace of it: the kubelet soon removes the old pod's log.
+	lab.clears(rule)
 }
 
 // This test does not run kbtui. When TestVIPDeadlock fails, it tells whether the lab is to blame.

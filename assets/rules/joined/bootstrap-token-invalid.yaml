@@ -84,7 +84,8 @@ fixes:
       On {{ node.name }}, as root, end any kubeadm join that still waits, and run the new join command.
       Give it the options that the old one had, such as --control-plane; with --config, put the token in that file.
       {{ !present(node.bootstrapConf) ? '' : 'First clear away the failed attempt:\n  systemctl stop kubelet\n' +
-        '  cd /etc/kubernetes && mv bootstrap-kube* pki/ca.crt "$(mktemp -d /root/before-join.XXXXXX)"' }}
+        '  cd /etc/kubernetes && mv bootstrap-kube* ' + ('/etc/kubernetes/kubelet.conf' in node.files ? 'kubelet.conf ' : '') +
+        'pki/ca.crt "$(mktemp -d /root/before-join.XXXXXX)"' }}
 references:
   - https://kubernetes.io/docs/reference/access-authn-authz/bootstrap-tokens/
 examples:
