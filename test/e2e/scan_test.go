@@ -80,9 +80,9 @@ func (l *lab) confirms(rule string) finding {
 }
 
 // clears waits until scan exits 0, with rule resolved or gone.
-func (l *lab) clears(rule string) diagnosis {
+func (l *lab) clears(rule string) {
 	l.t.Helper()
-	return l.scanUntil(rule+" cleared", func(d diagnosis) bool { return d.exitStatus == 0 && d.finding(rule).Status != "active" })
+	l.scanUntil(rule+" cleared", func(d diagnosis) bool { return d.exitStatus == 0 && d.finding(rule).Status != "active" })
 }
 
 // shows fails the test unless the finding has a detail with these values, or with values that contain them.
