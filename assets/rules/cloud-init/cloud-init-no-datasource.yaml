@@ -31,7 +31,7 @@ checks:
   - claim: cloud-init has no datasource in this boot
     holds: >-
       cel.bind(found, node.cloudInit.v1.?datasource.orValue(null), found == null || string(found).contains('DataSourceNone')) ||
-      present(node.osmScript) && unknown('the bootstrap script runs cloud-init again')
+      present(node.osmScript) && !('/etc/bootstrap-complete' in node.files) && unknown('the bootstrap script runs cloud-init again')
   - {claim: the kubelet has not been given a cluster, holds: "!node.configured", veto: true}
 explains:
   - {rule: cloud-init-script-failed, scope: node}
