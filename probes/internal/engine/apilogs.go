@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/collect"
@@ -75,7 +74,7 @@ func (n *node) unmeasured() bool { return n.link == Connecting || n.link == Up &
 func (e *Engine) pollPodLogs(r *apiReader, machineOf func(string) *node) {
 	l, api := &e.api.logs, r.api
 	get := func(ctx context.Context, path string) ([]byte, error) { return api.Do(ctx, http.MethodGet, path, nil) }
-	var round sync.WaitGroup
+	round := e.group()
 	asked := map[string]bool{}
 	for _, id := range slices.Sorted(maps.Keys(l.containers)) {
 		for _, c := range l.containers[id] {

@@ -37,6 +37,10 @@ type Options struct {
 	KeepLines bool
 	// Origin is what reports and bundles say of the evidence, and whether they are anonymised.
 	Origin Origin
+	// Reading, if set, is told several times a second how far Open has come. It is never called twice at once.
+	Reading func(node, source string, linesInAll int)
+	// Crashing, if set, is called before a panic in one of the session's goroutines ends the program.
+	Crashing func()
 }
 
 const (
@@ -61,7 +65,7 @@ type Engine struct {
 
 	ctx     context.Context //nolint:containedctx // the life of every goroutine in workers
 	cancel  context.CancelFunc
-	workers sync.WaitGroup
+	workers *group
 	inbox   chan message
 
 	snapshot atomic.Pointer[Snapshot]
@@ -113,6 +117,7 @@ func newEngine(ctx context.Context, options Options) (*Engine, error) {
 	if options.Origin.Anonymized {
 		e.aliases = &redact.Aliases{}
 	}
+	e.workers = e.group()
 	e.ctx, e.cancel = context.WithCancel(ctx)
 	e.clusterFacts.Store(&facts.Set{})
 	return e, nil

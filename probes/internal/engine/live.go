@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"net"
-	"sync"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/collect"
@@ -133,7 +132,7 @@ func (w *worker) read(conn remote.Conn) error {
 	runner, n := remote.NewRunner(conn), w.node
 	w.engine.post(func() { n.link, n.reason, n.retryAt, n.runner, n.loading = Up, "", time.Time{}, runner, 2 })
 
-	var readers sync.WaitGroup
+	readers := w.engine.group()
 	for _, read := range []func(context.Context, *remote.Runner) error{w.readJournal, w.readFiles, w.readFacts} {
 		readers.Go(func() {
 			if err := read(ctx, runner); err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"sync"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
@@ -77,7 +76,7 @@ func (w *worker) trace(ctx context.Context, runner *remote.Runner, measured, don
 	}).Destinations()
 
 	results := make([]facts.Fact, len(destinations))
-	var tracers sync.WaitGroup
+	tracers := w.engine.group()
 	for i, to := range destinations {
 		var tried bool
 		if results[i], tried = done[to.Address]; !tried {

@@ -68,6 +68,7 @@ func peekable(path string, stdin io.Reader) (input *bufio.Reader, done func()) {
 
 func (e *Engine) readLogs(ctx context.Context, paths []string, stdin io.Reader) error {
 	e.api.link, e.api.reason = Off, "saved logs"
+	read := 0
 	skipped, err := saved.Read(ctx, paths, stdin, func(log saved.Log, lines iter.Seq[logs.Line]) error {
 		name := logs.Clean(log.Node)
 		n := e.node(name)
@@ -78,6 +79,9 @@ func (e *Engine) readLogs(ctx context.Context, paths []string, stdin io.Reader) 
 		source := logs.Clean(log.Name)
 		for line := range lines {
 			e.add(n, source, e.matcher.Examine(line))
+			if read++; read%20000 == 0 && e.options.Reading != nil {
+				e.options.Reading(name, source, read)
+			}
 		}
 		return ctx.Err()
 	})

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
@@ -73,7 +72,7 @@ func (r *apiReader) post(change func()) {
 // read watches every collection until ctx ends.
 func (r *apiReader) read(ctx context.Context, api API) {
 	r.post(func() { r.api, r.engine.api.viaProblem = api, Gap{} })
-	var watchers sync.WaitGroup
+	watchers := r.engine.group()
 	for _, d := range r.engine.catalogue.Definitions {
 		for _, path := range d.Watch {
 			watchers.Go(func() {
@@ -97,7 +96,7 @@ func (r *apiReader) read(ctx context.Context, api API) {
 // readWhileUp is read for a client whose status nothing else keeps.
 func (r *apiReader) readWhileUp(ctx context.Context, api API) error {
 	ctx, fail := context.WithCancelCause(ctx)
-	var pinger sync.WaitGroup
+	pinger := r.engine.group()
 	pinger.Go(func() {
 		for sleep(ctx, pingEvery) {
 			if err := ping(ctx, api); err != nil {
