@@ -24,18 +24,18 @@ type command struct {
 	Timeout time.Duration `json:"timeout_ns,omitempty"`
 }
 
-// onceScript leaves a mark of how a command stands: its shell's process id, then "done" or "failed".
-// The output is held back so that a lost connection does not kill the command half way.
+// onceScript leaves a mark of how a command stands: its shell's process id, then "done" or "failed" and its status.
+// The output goes through a loop that outlives the connection, or losing that would kill the command half way.
 const onceScript = `mark=%s state=
-if [ -e "$mark" ]; then read -r state <"$mark"; fi
+if [ -e "$mark" ]; then read -r state _ <"$mark"; fi
 case $state in
 done) echo "it had already run"; exit 0 ;;
 [0-9]*) if [ -d "/proc/$state" ]; then echo "it is still running, under process $state"; exit 2; fi ;;
 esac
 echo $$ >"$mark" || exit 2
-out=$(%s 2>&1); status=$?
-if [ $status = 0 ]; then echo %s; else echo failed; fi >"$mark"
-printf '%%s\n' "$out"; exit $status`
+{ if %s 2>&1; then echo %s 0 >"$mark"; else echo failed $? >"$mark"; fi; } |
+(trap '' PIPE; while IFS= read -r line || [ -n "$line" ]; do printf '%%s\n' "$line" 2>/dev/null; done)
+read -r _ status <"$mark"; exit "${status:-2}"`
 
 func (p place) mark(phase string) string {
 	return fmt.Sprintf("%s/%s.%d.%s", runDir, p.id, p.index+1, phase)
@@ -46,17 +46,21 @@ func (p place) runOnce(ctx context.Context, phase string, words []string, secret
 	if err := rules.CheckCommand(words); err != nil {
 		return untouchedError{err}
 	}
-	line, ending, say := remote.Command(words...), "done", p.say
+	line, ending, live := remote.Command(words...), "done", p.say
 	if secret {
 		// Its output is kept nowhere, so only running it again can show it.
-		ending, say = "lost", p.reveal
+		ending, live = "lost", nil
 	}
-	result, err := p.Runner.Run(ctx, fmt.Sprintf(onceScript, remote.Quote(p.mark(phase)), line, ending))
-	if err == nil && result.Status != 0 {
-		err, say = result.Err(), p.say
+	result, err := p.Runner.RunLive(ctx, fmt.Sprintf(onceScript, remote.Quote(p.mark(phase)), line, ending), live)
+	if err == nil {
+		err = result.Err()
 	}
-	if output := strings.TrimSpace(string(result.Output)); output != "" {
-		say(output)
+	switch output := strings.TrimSpace(string(result.Output)); {
+	case !secret || output == "":
+	case err == nil:
+		p.reveal(output)
+	default:
+		p.say(output)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", line, err)
@@ -76,7 +80,7 @@ func (c *command) undoing(place) string {
 }
 
 func (c *command) state(ctx context.Context, at place) (string, error) {
-	out, err := at.script(ctx, `m=%s; [ -e "$m" ] || exit 0; read -r s <"$m"
+	out, err := at.script(ctx, `m=%s; [ -e "$m" ] || exit 0; read -r s _ <"$m"
 case $s in [0-9]*) if [ -d "/proc/$s" ]; then echo "it is still running, under process $s"; exit 2; fi ;; esac; echo "$s"`, at.mark("run"))
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", remote.Command(c.Words...), err)

@@ -75,7 +75,12 @@ func (r *Runner) Unprivileged() error { return r.conn.Unprivileged() }
 
 // Run runs one script in a subshell with no input.
 func (r *Runner) Run(ctx context.Context, script string) (Result, error) {
-	results, err := r.RunAll(ctx, "", []string{script})
+	return r.RunLive(ctx, script, nil)
+}
+
+// RunLive is Run, and also hands over each line of output that is not blank, as it arrives.
+func (r *Runner) RunLive(ctx context.Context, script string, each func(line string)) (Result, error) {
+	results, err := r.run(ctx, "", []string{script}, each)
 	if err != nil {
 		return Result{}, err
 	}
@@ -85,16 +90,20 @@ func (r *Runner) Run(ctx context.Context, script string) (Result, error) {
 // RunAll runs scripts one after another, in one round trip. The prelude may
 // define functions for them. With an error come the results that arrived before it.
 func (r *Runner) RunAll(ctx context.Context, prelude string, scripts []string) ([]Result, error) {
+	return r.run(ctx, prelude, scripts, nil)
+}
+
+func (r *Runner) run(ctx context.Context, prelude string, scripts []string, each func(line string)) ([]Result, error) {
 	sh, err := r.borrow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	results, err := sh.run(ctx, prelude, scripts)
+	results, err := sh.run(ctx, prelude, scripts, each)
 	r.giveBack(sh, err)
 	return results, err
 }
 
-func (sh *shell) run(ctx context.Context, prelude string, scripts []string) ([]Result, error) {
+func (sh *shell) run(ctx context.Context, prelude string, scripts []string, each func(line string)) ([]Result, error) {
 	marker := newMarker()
 	var request strings.Builder
 	request.WriteString(prelude + "\n")
@@ -113,7 +122,7 @@ func (sh *shell) run(ctx context.Context, prelude string, scripts []string) ([]R
 	var err error
 	for err == nil && len(results) < len(scripts) {
 		var result Result
-		if result, err = sh.read(marker); err == nil {
+		if result, err = sh.read(marker, each); err == nil {
 			results = append(results, result)
 		}
 	}
@@ -126,7 +135,7 @@ func (sh *shell) run(ctx context.Context, prelude string, scripts []string) ([]R
 	return results, err
 }
 
-func (sh *shell) read(marker string) (Result, error) {
+func (sh *shell) read(marker string, each func(line string)) (Result, error) {
 	var output []byte
 	for start := 0; len(output) <= maxOutput; {
 		piece, err := sh.out.ReadSlice('\n')
@@ -141,6 +150,9 @@ func (sh *shell) read(marker string) (Result, error) {
 			status, err := strconv.Atoi(string(bytes.TrimSpace(rest)))
 			// The newline before the marker is not the script's.
 			return Result{Output: output[:max(start-1, 0)], Status: status, Arrived: time.Now()}, err
+		}
+		if line := bytes.TrimRight(output[start:], " \t\r\n"); each != nil && len(line) > 0 {
+			each(string(line))
 		}
 		start = len(output)
 	}

@@ -1,6 +1,7 @@
 package fixes
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -245,5 +246,26 @@ func (o operator) refuses(words string) {
 	o.t.Helper()
 	if _, err := o.Plan(o.t.Context(), drill, "", "cp2"); err == nil || !strings.Contains(err.Error(), words) {
 		o.t.Fatalf("planning: got %v, want %q", err, words)
+	}
+}
+
+func TestOutputShowsWhileItsCommandRuns(t *testing.T) {
+	d := startDrill(t, "      - run: {command: [journalctl, --follow, --output=json], harmless: It only reads.}\n")
+	o := d.open()
+	plan := o.plan(drill, "", "cp2")
+	// The command never ends, so a line of it can only be seen while it runs.
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	seen := false
+	o.Apply(ctx, []probes.Plan{plan}, func(line string) {
+		if line == plan.Steps[0].Summary {
+			d.node.Log("kubelet", "said meanwhile")
+		} else if strings.Contains(line, "said meanwhile") {
+			seen = true
+			cancel()
+		}
+	})
+	if !seen {
+		t.Error("the command's output was held back")
 	}
 }
