@@ -10,6 +10,7 @@ import (
 
 // coreDNSDigest has Connaisseur, which appends a digest to the images of a Deployment that is written.
 func coreDNSDigest(w *World) {
+	w.clocks = map[string]time.Duration{"cp3": 40 * time.Second} // which harms nothing, and must not be blamed
 	const optOut = "securesystemsengineering.connaisseur/webhook"
 	w.version = "v1.28.15"
 	w.breakCluster()

@@ -16,6 +16,9 @@ type node struct {
 	ip    netip.Addr
 	role  string
 
+	// ahead is how far the node's clock is ahead of the world's.
+	ahead time.Duration
+
 	platform platform
 	// apiCert is what an API server on the node serves.
 	apiCert pki.Pair
@@ -53,6 +56,9 @@ type cloudInitStatus struct {
 	platform
 	Finished, Failed bool
 }
+
+// now is the time by the node's own clock.
+func (n *node) now() time.Time { return n.world.now().Add(n.ahead) }
 
 // create gives the node a fresh disk and boots it.
 func (n *node) create(on platform) {

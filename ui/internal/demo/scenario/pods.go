@@ -160,6 +160,6 @@ func (p *pod) logDir() string {
 
 func (n *node) containerLog(container, line string) {
 	p := n.pods[container]
-	n.Append(p.logDir()+"/"+container+"/0.log", n.world.now().UTC().Format(time.RFC3339Nano)+" stderr F "+line+"\n")
+	n.Append(p.logDir()+"/"+container+"/0.log", n.now().UTC().Format(time.RFC3339Nano)+" stderr F "+line+"\n")
 	n.world.API.Log(apiserver.Container{Namespace: p.Namespace, Pod: p.Name, Name: container}, 0, line)
 }

@@ -122,7 +122,7 @@ func (n *node) playSection(head []string, body string) error {
 func (n *node) output(body string, pid int) (lines []string) {
 	for line := range strings.Lines(body) {
 		if klogShorthand.MatchString(line) {
-			line = fmt.Sprintf("%c%s %7d%s", line[0], n.world.now().UTC().Format("0102 15:04:05.000000"), pid, line[1:])
+			line = fmt.Sprintf("%c%s %7d%s", line[0], n.now().UTC().Format("0102 15:04:05.000000"), pid, line[1:])
 		}
 		if line = strings.TrimSuffix(line, "\n"); line != "" {
 			lines = append(lines, line)

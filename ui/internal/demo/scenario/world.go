@@ -50,6 +50,8 @@ type World struct {
 	gateway   *node
 	nodes     []*node
 	vipHolder *node
+	// clocks says, before the nodes are added, whose will be ahead and by how much.
+	clocks map[string]time.Duration
 	// controllers are what a scenario runs on every tick.
 	controllers []func()
 	// daemons are what a test runs on a machine, once its units have restarted and before its kubelet acts.
@@ -161,8 +163,8 @@ func (w *World) Kubeconfig(proxy string) string {
 }
 
 func (w *World) addNode(name, ip, role string) *node {
-	n := &node{world: w, ip: netip.MustParseAddr(ip), role: role}
-	n.Machine = machine.New(name, w.now, n)
+	n := &node{world: w, ip: netip.MustParseAddr(ip), role: role, ahead: w.clocks[name]}
+	n.Machine = machine.New(name, n.now, n)
 	w.nodes = append(w.nodes, n)
 	return n
 }
