@@ -32,6 +32,7 @@ type app struct {
 	stdout, stderr io.Writer
 	status         int
 	interrupt      func()
+	signals        signals
 
 	inventory  string
 	limit      string
@@ -52,11 +53,13 @@ type app struct {
 	format report.Format
 }
 
-// Run runs one command line and returns the exit status.
+// Run runs one command line, until a signal at the latest, and returns the exit status.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, journal: defaultJournal()}
 	ctx, a.interrupt = context.WithCancel(ctx)
-	defer a.interrupt()
+	var stop func()
+	a.signals, stop = watchSignals(ctx, a.interrupt)
+	defer stop()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // for nil, cobra would read os.Args
 	root.SetOut(stdout)

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +42,13 @@ func (a *app) saved(ctx context.Context, paths []string, interactive bool) error
 		return errors.New("--since is for live nodes; saved logs are read whole")
 	}
 	return a.show(ctx, report.Meta{}, interactive, func(options probes.Options) (*probes.Session, error) {
-		return probes.Open(ctx, paths, a.stdin, options)
+		progress, erase := a.showLoading(ctx, paths)
+		defer erase()
+		options.Reading = progress.reading
+		stdin := a.stdin
+		if slices.Contains(paths, "-") {
+			stdin = untilDone(ctx, io.TeeReader(stdin, progress))
+		}
+		return probes.Open(ctx, paths, stdin, options)
 	})
 }

@@ -3,15 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
-
-	"golang.org/x/term"
 
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/console"
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
+
+var errInterrupted = errors.New("interrupted")
 
 // show starts a session, and either opens the console on it or prints its diagnosis.
 func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, start func(probes.Options) (*probes.Session, error)) error {
@@ -21,26 +20,33 @@ func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, star
 		}
 		interactive = false
 	}
-	if out, isFile := a.stdout.(*os.File); interactive && (!isFile || !term.IsTerminal(int(out.Fd()))) {
+	terminal := &console.Terminal{File: asTerminal(a.stdout)}
+	if interactive && terminal.File == nil {
 		return errors.New("the console needs a terminal; add -o text to print the diagnosis instead")
 	}
 	options := a.options()
 	options.Once, options.KeepLines, options.Origin = !interactive, a.sharing.bundle != "", a.sharing.origin(meta)
+	options.Crashing = terminal.Abandon
 	session, err := start(options)
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		return errInterrupted
+	} else if err != nil {
 		return err
 	}
 	defer session.Close()
 	meta = metaOf(session)
 	if interactive {
-		return console.Run(ctx, session, console.Options{Name: meta.Name, Simulated: meta.Simulated, Report: meta, ReadOnly: a.readOnly, Questions: a.login.questions, Hosts: a.fleet})
+		return console.Run(ctx, terminal, session, console.Options{
+			Name: meta.Name, Simulated: meta.Simulated, Report: meta, ReadOnly: a.readOnly,
+			Questions: a.login.questions, Hosts: a.fleet, LendSignals: a.signals.lend,
+		})
 	}
 
 	limited, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
 	snapshot := session.Settle(limited)
 	if ctx.Err() != nil {
-		return errors.New("interrupted")
+		return errInterrupted
 	}
 	a.warnOfHalfDone(snapshot)
 	a.status = statusOf(snapshot)

@@ -15,6 +15,14 @@ import (
 
 const ctrlC = 3
 
+// asTerminal returns nil for a stream that is no terminal.
+func asTerminal(stream any) *os.File {
+	if file, ok := stream.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return file
+	}
+	return nil
+}
+
 // terminalPrompt asks the questions of a login where there is no console.
 type terminalPrompt struct {
 	in  *os.File // nil for the controlling terminal
@@ -27,16 +35,8 @@ type terminalPrompt struct {
 
 // askOnTerminal returns nil where nobody would see a question.
 func (a *app) askOnTerminal() func(ctx context.Context, question string, secret bool) (string, error) {
-	isTerminal := func(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }
-	in, _ := a.stdin.(*os.File)
-	out, _ := a.stderr.(*os.File)
-	prompt := terminalPrompt{out: a.stderr, deadline: time.Now().Add(a.timeout), interrupt: a.interrupt}
-	switch {
-	case !isTerminal(out):
-		return nil
-	case isTerminal(in):
-		prompt.in = in
-	case a.inventory != "-":
+	prompt := terminalPrompt{in: asTerminal(a.stdin), out: a.stderr, deadline: time.Now().Add(a.timeout), interrupt: a.interrupt}
+	if asTerminal(a.stderr) == nil || prompt.in == nil && a.inventory != "-" {
 		return nil
 	}
 	return prompt.ask

@@ -59,13 +59,16 @@ type Options struct {
 	Questions Questions
 	// Hosts is used only for live nodes that are not simulated.
 	Hosts Hosts
+	// LendSignals keeps the keyboard's signals from ending the program while a shell has the terminal.
+	LendSignals func() (takeBack func())
 }
 
 // Run shows the console until the operator quits or ctx ends. A fix that is
 // still running then is cancelled and awaited, and the error says how it ended.
-func Run(ctx context.Context, s Session, o Options) error {
+func Run(ctx context.Context, t *Terminal, s Session, o Options) error {
+	defer t.take()()
 	// Signals end ctx. Bubble Tea's own handler would race with that, and on losing wait for ever to deliver its message.
-	return run(ctx, s, o, tea.WithAltScreen(), tea.WithoutSignalHandler())
+	return run(ctx, s, o, tea.WithOutput(t), tea.WithAltScreen(), tea.WithoutSignalHandler())
 }
 
 func run(ctx context.Context, s Session, o Options, options ...tea.ProgramOption) error {

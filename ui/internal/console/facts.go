@@ -8,7 +8,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/kbtui/kbtui/probes"
-	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
 // factsPage shows the facts of some nodes, which a search narrows.
@@ -16,6 +15,8 @@ type factsPage struct {
 	page
 	form   *form
 	search *pattern
+	// peer is the node that the page compares with, if it does.
+	peer string
 	// drawn is kept for as long as the width is drawnAt, as there are hundreds of rows.
 	drawn   []row
 	drawnAt int
@@ -64,11 +65,15 @@ func (p *factsPage) scope() scope {
 
 func (p *factsPage) typed(key tea.KeyMsg) { p.form.typed(key) }
 
-func (p *factsPage) hints(f frame) []hint {
+func (p *factsPage) hints(frame) []hint {
 	if p.form != nil {
 		return p.form.hints()
 	}
-	return append([]hint{{doSearch, "search"}}, p.page.hints(f)...)
+	hints := []hint{{doSearch, "search"}, {doCompare, "compare"}}
+	if p.peer != "" {
+		hints = []hint{{doCompare, "another node"}, {doSearch, "search"}, {doOpen, "all facts"}}
+	}
+	return append(hints, hint{doShell, "shell"}, hint{doJump, "go to"}, hint{doExport, "export"})
 }
 
 func (p *factsPage) act(m *model, a action) tea.Cmd {
@@ -105,7 +110,14 @@ func (m *model) withFacts(title string, nodes []string, rows func(facts [][]prob
 				return
 			}
 			m.notice = nil
-			m.push(newFactsPage(title, nodes[0], facts, rows))
+			p := newFactsPage(title, nodes[0], facts, rows)
+			if len(nodes) > 1 {
+				p.peer = nodes[1]
+				if earlier, ok := asked.(*factsPage); ok && earlier.peer != "" {
+					m.pop()
+				}
+			}
+			m.push(p)
 		}
 	})
 }
@@ -126,6 +138,10 @@ func (m *model) openFacts(node string) tea.Cmd {
 				mark, values = dim.say("– "), dim.prose("absent: "+fact.About, width-column-2)
 			case len(values) == 0:
 				values = []row{dim.say("none")}
+			}
+			// A bare number or "true" says little.
+			if len(fact.Values) == 1 && len(values) == 1 && fact.About != "" && values[0].width() < 10 {
+				values = hang(join(values[0], spaces(2)), dim.prose(fact.About, width-column-4-values[0].width()))
 			}
 			rows = append(rows, beside([][]row{hang(mark, strong.say(factName(fact)).wrap(column-2)), values}, []int{column, width})...)
 		}
@@ -148,96 +164,4 @@ func (t target) nodeOf(s *probes.Snapshot) (probes.Node, bool) {
 		}
 	}
 	return probes.Node{}, false
-}
-
-// peerOf picks what to compare a node with: the reachable node that is healthiest, and then one of the same role.
-func peerOf(s *probes.Snapshot, n probes.Node) (probes.Node, bool) {
-	peers := slices.DeleteFunc(slices.Clone(s.Nodes), func(p probes.Node) bool {
-		return p.Name == n.Name || p.Link == probes.Down || p.Link == probes.Connecting || len(p.Sources) == 0
-	})
-	if len(peers) == 0 {
-		return probes.Node{}, false
-	}
-	worth := func(p probes.Node) int {
-		if p.Role == n.Role {
-			return 2*int(conditionOf(p)) + 1
-		}
-		return 2 * int(conditionOf(p))
-	}
-	return slices.MaxFunc(peers, func(a, b probes.Node) int { return worth(a) - worth(b) }), true
-}
-
-func (m *model) compare(t target) tea.Cmd {
-	n, ok := t.nodeOf(m.snapshot)
-	if !ok {
-		m.tell("Select a node to compare.")
-		return nil
-	}
-	peer, ok := peerOf(m.snapshot, n)
-	if !ok {
-		m.tell("No other node has been read, so there is nothing to compare " + n.Name + " with.")
-		return nil
-	}
-	return m.withFacts("How "+n.Name+" differs from "+peer.Name, []string{n.Name, peer.Name}, func(facts [][]probes.Fact, width int) []row {
-		side := func(sign row, n probes.Node) row {
-			return join(sign, strong.say(n.Name), dim.say("  "+report.Join(", ", n.Role, conditionNames[conditionOf(n)])))
-		}
-		head := []row{side(bad.say("- "), n), side(good.say("+ "), peer)}
-		if conditionOf(peer) != ready {
-			head = append(head, warn.prose("No other node is ready, so this is the healthiest there is.", width)...)
-		}
-		return paragraphs(head, differences(facts[0], facts[1], width))
-	})
-}
-
-// differences takes two nodes' facts, which come in the same order.
-func differences(ours, theirs []probes.Fact, width int) []row {
-	var rows []row
-	var unknown []string
-	for i, a := range ours[:min(len(ours), len(theirs))] {
-		b := theirs[i]
-		if a.Unknown != "" || b.Unknown != "" {
-			unknown = append(unknown, factName(a))
-			continue
-		}
-		var lines []row
-		for _, text := range onlyIn(a, b) {
-			lines = append(lines, hang(bad.say("  - "), bad.say(text).wrap(width-4))...)
-		}
-		for _, text := range onlyIn(b, a) {
-			lines = append(lines, hang(good.say("  + "), good.say(text).wrap(width-4))...)
-		}
-		if len(lines) > 0 {
-			rows = slices.Concat(rows, []row{join(strong.say(factName(a)), dim.say("  "+a.About))}, lines)
-		}
-	}
-	if len(rows) == 0 {
-		rows = plain.prose("Nothing that was measured on both differs, other than what always does.", width)
-	}
-	if len(unknown) == 0 {
-		return rows
-	}
-	return paragraphs(rows, dim.prose("Not compared, as they are unknown on one or both: "+strings.Join(unknown, ", "), width))
-}
-
-// onlyIn lists what a has and b lacks.
-func onlyIn(a, b probes.Fact) []string {
-	if a.Absent != b.Absent {
-		if a.Absent {
-			return []string{"absent"}
-		}
-		if len(a.Values) != 1 { // A whole file would bury the other differences.
-			return []string{"present"}
-		}
-		return []string{a.Values[0].Text}
-	}
-	var texts []string
-	for _, v := range a.Values {
-		// A virtual address is one node's own, and the same text on the others.
-		alike := func(w probes.FactValue) bool { return w.Common == v.Common || w.Text == v.Text }
-		if v.Common != "" && !slices.ContainsFunc(b.Values, alike) {
-			texts = append(texts, v.Text)
-		}
-	}
-	return texts
 }

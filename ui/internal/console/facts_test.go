@@ -29,6 +29,11 @@ func TestFactsAndWhatDiffers(t *testing.T) {
 	o.sees("How cp1 differs from cp4", "kernel - 6.1 + 6.8", "- absent + cc", "unknown on one or both: dmi")
 	o.misses("bootID")
 	o.misses("suse")
+	o.hit("d")
+	o.sees("Compare cp1 with which node? ▸ cp4 control-plane, ready cp2 control-plane, not ready yet")
+	o.misses("cp3")
+	o.hit("j", "enter")
+	o.sees("How cp1 differs from cp4", "cp2 has not been measured yet")
 	o.hit("enter")
 	o.sees("✓ bootID aaa", "– ca absent: the CA", "? dmi unknown: no sudo")
 	o.hit("/", "SUSE", "enter")
@@ -36,6 +41,16 @@ func TestFactsAndWhatDiffers(t *testing.T) {
 	o.misses("bootID")
 	o.hit(":cp2", "enter", "d")
 	o.sees("cp2 has not been measured yet")
+}
+
+func TestANodeThatIsStillBeingReadIsTheLastPeer(t *testing.T) {
+	s := newFake().snapshot
+	s.Nodes[1].Loading = true
+	s.Nodes = append(s.Nodes, newNode("cp4", "ppfuuuuuu"))
+	s.Nodes[3].Sources = s.Nodes[1].Sources
+	if peers := peersOf(s, s.Nodes[0]); len(peers) != 2 || peers[0].Name != "cp4" {
+		t.Errorf("got %+v", peers)
+	}
 }
 
 // fakeHosts starts no program.

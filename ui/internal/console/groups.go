@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
 // group is one row of the table of nodes: a node, or several that stand alike.
@@ -131,16 +132,19 @@ func nodeSummary(f frame, chosen target) []item {
 	return append(nodeTable(f, shown), item{target: target{kind: allNodes}, rows: []row{summary}})
 }
 
-func allNodeItems(f frame, _ target) []item { return underHeading(nodeTable(f, grouped(f.Snapshot))) }
-
-func (t target) groupItems(f frame, _ target) []item {
-	return underHeading(nodeTable(f, singly(t.members(f.Snapshot))))
+func allNodeItems(f frame, _ target) []item {
+	return underHeading("All "+report.Count(len(f.Nodes), "node")+", the broken first", nodeTable(f, grouped(f.Snapshot)))
 }
 
-func underHeading(table []item) []item {
+func (t target) groupItems(f frame, _ target) []item {
+	members := t.members(f.Snapshot)
+	return underHeading(report.Count(len(members), "node")+" with the same role, stages and findings", nodeTable(f, singly(members)))
+}
+
+func underHeading(title string, table []item) []item {
 	if len(table) == 0 {
 		return []item{heading(dim.say("No node stands like this any more."))}
 	}
 	table[0].pinned = true
-	return table
+	return append([]item{{rows: []row{strong.say(title)}, pinned: true}}, table...)
 }

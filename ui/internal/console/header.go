@@ -1,6 +1,8 @@
 package console
 
 import (
+	"strings"
+
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
@@ -65,7 +67,12 @@ func apiStatus(s *probes.Snapshot) row {
 		status = join(status, plain.say(", read via "+s.API.Via))
 	}
 	if s.API.Reason != "" {
-		status = join(status, dim.say(" ("+s.API.Reason+")"))
+		status = join(status, dim.say(" ("+gist(s.API.Reason, s.API.Server)+")"))
 	}
 	return status
+}
+
+// gist drops the start of a dialling error, which names the server again and would leave no room for the cause.
+func gist(reason, server string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(reason, "dial tcp "+server+": "), "connect: ")
 }

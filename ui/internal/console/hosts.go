@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -59,18 +60,41 @@ func (m *model) shell(t target) tea.Cmd {
 	}
 	// The console covers what ssh says as soon as it ends.
 	var said lastWords
-	command.Stderr = io.MultiWriter(os.Stderr, &said)
+	command.Stdout, command.Stderr = os.Stdout, io.MultiWriter(os.Stderr, &said)
 	command.WaitDelay = time.Second // A ControlPersist master keeps stderr open.
-	return tea.ExecProcess(command, func(err error) tea.Msg {
+	return tea.Exec(&login{command, n.Name, m.options.LendSignals}, func(err error) tea.Msg {
 		m.session.Refresh()
-		return finish(func() {
-			if exit := new(exec.ExitError); err == nil || errors.Is(err, exec.ErrWaitDelay) || errors.As(err, &exit) && exit.ExitCode() != sshFailed {
-				m.notice = plain.say("Back from " + n.Name + ". Running the live checks again.")
-			} else {
-				m.notice = bad.sayf("ssh to %s failed (%v). %s", n.Name, err, strings.TrimSpace(string(said)))
-			}
-		})
+		return finish(func() { m.notice = shellEnded(n.Name, err, strings.TrimSpace(string(said))) })
 	})
+}
+
+func shellEnded(node string, err error, said string) row {
+	var exit *exec.ExitError
+	switch exited := errors.As(err, &exit); {
+	case exited && !exit.Exited():
+		return plain.say("The login to " + node + " was interrupted.")
+	case err == nil, errors.Is(err, exec.ErrWaitDelay), exited && exit.ExitCode() != sshFailed:
+		return plain.say("Back from " + node + ". Running the live checks again.")
+	}
+	return bad.sayf("ssh to %s failed (%v). %s", node, err, said)
+}
+
+// login is ssh, with the terminal to itself.
+type login struct {
+	command     *exec.Cmd
+	node        string
+	lendSignals func() (takeBack func())
+}
+
+// SetStdin gets the terminal, even where standard input is a pipe.
+func (l *login) SetStdin(keys io.Reader) { l.command.Stdin = keys }
+func (*login) SetStdout(io.Writer)       {}
+func (*login) SetStderr(io.Writer)       {}
+
+func (l *login) Run() error {
+	defer l.lendSignals()()
+	fmt.Fprintf(l.command.Stdout, "Logging in to %s. Ctrl-C gives up, and exit comes back to kbtui.\n", clean(l.node))
+	return l.command.Run()
 }
 
 // lastWords keeps the end of what is written to it.

@@ -63,6 +63,7 @@ const (
 	doMark
 	doNote
 	doCopy
+	doSuspend
 )
 
 // scope is a set of kinds of screen.
@@ -103,7 +104,7 @@ var keyTable = []keyGroup{
 		{[]string{"i"}, doDetails, browsing, "show why, what was checked, and what to do"},
 		{[]string{"l"}, doLogs, inList | inPage, "follow the logs of the selection"},
 		{[]string{"L"}, doAllLogs, browsing, "merge the selected node's logs by time; elsewhere, all logs"},
-		{[]string{"d"}, doCompare, browsing, "compare the node with a healthy one"},
+		{[]string{"d"}, doCompare, browsing, "compare the node with a healthy one; again, to choose which"},
 		{[]string{"s"}, doShell, browsing, "open a shell on the node"},
 		{[]string{"A"}, doAddHost, browsing, "add a host"},
 		{[]string{"f"}, doFix, browsing, "preview a fix; this changes nothing"},
@@ -164,6 +165,7 @@ var keyTable = []keyGroup{
 		{[]string{"r"}, doRefresh, everywhere, "run the live checks again now"},
 		{[]string{"esc"}, doBack, moving, "go back"},
 		{[]string{"?"}, doHelp, moving, "show the keys"},
+		{[]string{"ctrl+z"}, doSuspend, moving, "suspend kbtui, until the shell's fg"},
 		{[]string{"q", "ctrl+c"}, doQuit, moving, "quit; asks first while a fix runs"},
 	}},
 	{"While typing", []binding{

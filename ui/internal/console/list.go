@@ -68,7 +68,7 @@ func (l *list) hints(f frame) []hint {
 	if subject.kind == aFinding || subject.kind == anError {
 		hints = append(hints, hint{doAllLogs, "all logs"}, hint{doCompare, "compare"})
 	}
-	if f.Live && subject.kind == aNode {
+	if subject.kind == aNode {
 		hints = append(hints, hint{doAddHost, "add host"})
 	}
 	return hints
@@ -114,6 +114,9 @@ func (l *list) draw(f frame) []row {
 	var pinned, from, to int // The selected item is rows[from:to].
 	for i, it := range items {
 		margin := spaces(cursorWidth)
+		if len(rows) > 0 && !it.pinned && len(it.rows) == 1 && it.rows[0] == nil && rows[len(rows)-1].width() <= cursorWidth {
+			continue // An expanded item brings its own blank row.
+		}
 		if len(stops) > 0 && i == stops[place] {
 			margin = accent.say("▸ ")
 			if it.expanded != nil {

@@ -242,7 +242,8 @@ func (v *logView) move(w logWindow, top position, a action) bool {
 		if a == doLeft {
 			v.shift = max(0, v.shift-w.width/2)
 		} else {
-			v.wrap, v.topRow, v.shift = false, 0, v.shift+w.width/2
+			w.wrap, top.row = false, 0
+			v.wrap, v.topRow, v.shift = false, 0, min(v.shift+w.width/2, w.overhang(w.clamp(top)))
 		}
 	default:
 		return false

@@ -55,9 +55,10 @@ func (c *logChooser) choices(f frame, _ target) []item {
 		own := logs[:max(1, min(len(sources), len(logs)))]
 		items = append(items, item{target: target{kind: aNode, node: node}, rows: []row{join(c.box(own), strong.say(cmp.Or(node, "API")))}})
 		for i, source := range sources[:min(len(sources), len(own))] {
+			box, size := join(spaces(4), c.box(own[i:i+1])), dim.say("  "+report.Count(source.End, "line"))
 			items = append(items, item{
 				target: target{kind: aSource, node: node, name: source.Name},
-				rows:   []row{join(spaces(4), c.box(own[i:i+1]), plain.say(source.Name), dim.say("  "+report.Count(source.End, "line")))},
+				rows:   []row{join(box, plain.say(source.Name).abridge(f.width-box.width()-size.width()), size)},
 			})
 		}
 		logs = logs[len(own):]

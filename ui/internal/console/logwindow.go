@@ -182,6 +182,15 @@ func (w logWindow) showing(top position, place int) position {
 	return top
 }
 
+// overhang is how far the longest line in sight reaches past the right edge.
+func (w logWindow) overhang(top position) (cells int) {
+	for place := top.line; place < min(w.end, top.line+w.height); place++ {
+		q, _, _ := w.quote(place)
+		cells = max(cells, q.width()-w.textWidth())
+	}
+	return cells
+}
+
 // draw returns the rows from top on, and the last line among them.
 func (w logWindow) draw(top position) (rows []row, last int) {
 	for p := top; p.line < w.end && len(rows) < w.height; p = (position{line: p.line + 1}) {

@@ -106,17 +106,28 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		msg()
 		return m, m.keepUp()
 	case tea.KeyMsg:
-		if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
-			return m, tea.Batch(m.press(msg), m.keepUp())
-		}
-		// Keys typed quickly, or over a slow link, arrive as one message.
 		var cmds []tea.Cmd
-		for _, r := range msg.Runes {
-			cmds = append(cmds, m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
+		for _, key := range keysIn(msg, m.top().scope()) {
+			cmds = append(cmds, m.press(key))
 		}
 		return m, tea.Batch(append(cmds, m.keepUp())...)
 	}
 	return m, nil
+}
+
+// keysIn takes apart the keys that were typed quickly, or over a slow link, and arrived as one.
+func keysIn(msg tea.KeyMsg, in scope) (keys []tea.KeyMsg) {
+	// Esc and the next key read as that key with Alt, which only the editing of text has a use for.
+	if msg.Alt && in != inPrompt {
+		keys, msg.Alt = append(keys, tea.KeyMsg{Type: tea.KeyEsc}), false
+	}
+	if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
+		return append(keys, msg)
+	}
+	for _, r := range msg.Runes {
+		keys = append(keys, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+	}
+	return keys
 }
 
 // keepUp starts the reading that the screen needs. New lines wait for a tick, which paces it.
@@ -185,6 +196,8 @@ func (m *model) act(a action) tea.Cmd {
 		return m.export(string(report.Markdown))
 	case doExportAs:
 		m.push(&list{items: exportItems})
+	case doSuspend:
+		return m.suspend()
 	case doRefresh:
 		return m.refresh()
 	case doQuit:
@@ -247,6 +260,14 @@ func (m *model) noticeRows() []row {
 	return clip(m.notice.wrap(m.width), 4, m.width)
 }
 
+// usable leaves out the hints that this session would only refuse.
+func (m *model) usable(hints []hint) []hint {
+	noHosts := m.whyNoHosts() != ""
+	return slices.DeleteFunc(hints, func(h hint) bool {
+		return h.action == doAddHost && noHosts || h.action == doShell && (noHosts || m.options.ReadOnly)
+	})
+}
+
 func (m *model) View() string {
 	f, top := m.frame(), m.top()
 	body := make([]row, f.height)
@@ -259,7 +280,7 @@ func (m *model) View() string {
 	case len(m.stack) == 1 || top == m.applying:
 		always = []hint{{doHelp, "help"}, {doQuit, "quit"}}
 	}
-	rows := slices.Concat(m.header(), body, m.noticeRows(), []row{footer(top.hints(f), always, m.width)})
+	rows := slices.Concat(m.header(), body, m.noticeRows(), []row{footer(m.usable(top.hints(f)), always, m.width)})
 	lines := make([]string, 0, m.height)
 	for _, r := range rows[max(0, len(rows)-m.height):] {
 		lines = append(lines, r.fit(m.width).render())

@@ -130,7 +130,13 @@ func findingSummary(f frame, finding probes.Finding, width int) []row {
 	}
 	add("About", plain.say(strings.Join(finding.Subjects, " · ")), 1)
 	add("Ended", plain.say(finding.Ended), 2)
-	rows = append(rows, labelled("Checked", clip(flow(checkSummary(finding.Checks), room), max(2, f.height/5), room))...)
+	checks := checkSummary(finding.Checks)
+	if finding.Status == probes.Resolved { // That a fault's claims no longer hold is good news.
+		for i := range checks {
+			checks[i] = checks[i].reinked(bad, dim)
+		}
+	}
+	rows = append(rows, labelled("Checked", clip(flow(checks, room), max(2, f.height/5), room))...)
 	add("Explains", plain.say(strings.Join(effects(finding), " · ")), 2)
 	add("Cause", plain.say(strings.Join(causes(f.Snapshot, finding), " · ")), 1)
 	if finding.Status == probes.Resolved {

@@ -25,8 +25,12 @@ func planRows(p probes.Plan, width int) []row {
 			blocks = append(blocks, noteRows(s.Summary, s.Preview, width))
 			continue
 		}
+		summary := s.Summary
+		if summary == "run "+strings.TrimSpace(s.Preview) { // It stands below, whole.
+			summary = "run this command"
+		}
 		blocks = append(blocks, slices.Concat(
-			labelled(fmt.Sprintf("Step %d/%d", i+1, len(p.Steps)), join(strong.say(s.Summary), dim.say(" "+report.Nature(s))).wrap(room)),
+			labelled(fmt.Sprintf("Step %d/%d", i+1, len(p.Steps)), join(strong.say(summary), dim.say(" "+report.Nature(s))).wrap(room)),
 			previewRows(s.Preview, width),
 			labelled("Undo", plain.prose(s.Undo, room)),
 		))

@@ -25,13 +25,14 @@ const (
 	aMark
 	anAction
 	anExport
+	aPeer
 )
 
 // target names something that can be selected. It stays good from one
 // snapshot to the next, whatever their order.
 type target struct {
 	kind kind
-	// name is a rule's id, a source's name, an unexplained error's template or what a group's nodes share.
+	// name is a rule's id, a source's name, an unexplained error's template, a peer or what a group's nodes share.
 	name string
 	// nth tells apart the findings of one rule, and the gaps of one source. For a mark, it is the line's index.
 	nth    int
@@ -137,6 +138,8 @@ func (m *model) open(t target) tea.Cmd {
 		return m.openFix(t)
 	case theFacts:
 		return m.openFacts(t.node)
+	case aPeer:
+		return m.compareWith(t)
 	case anExport:
 		m.pop()
 		return m.export(t.name)
@@ -169,7 +172,7 @@ func (m *model) openDetails(t target) {
 	case aRule:
 		rule, _ := findRule(m.rules, t.name)
 		m.push(&page{title: "Rule " + t.name, about: t, rows: func(f frame) []row { return ruleRows(rule, f.width) }})
-	case nothing, anAction, anExport:
+	case nothing, anAction, anExport, aPeer:
 	}
 }
 
@@ -248,7 +251,7 @@ func (t target) hints(s *probes.Snapshot) []hint {
 		return []hint{{doOpen, "follow"}, {doSearch, "search"}}
 	case aGap:
 		return []hint{{doOpen, "details"}}
-	case anOffer, anExport:
+	case anOffer, anExport, aPeer:
 		return []hint{{doOpen, "choose"}}
 	case allNodes:
 		return []hint{{doOpen, "all nodes"}}

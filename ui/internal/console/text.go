@@ -26,13 +26,20 @@ const (
 	match
 )
 
-// styles uses only the terminal's own palette, which suits its background, light or dark.
+// amber stands in for yellow, which most palettes make too pale for a light background. One
+// that cannot be asked for, as in tmux, is taken for dark, so that shade reads on white too.
+var amber = lipgloss.CompleteAdaptiveColor{
+	Light: lipgloss.CompleteColor{TrueColor: "130", ANSI256: "130", ANSI: "3"},
+	Dark:  lipgloss.CompleteColor{TrueColor: "172", ANSI256: "172", ANSI: "3"},
+}
+
+// styles otherwise uses the terminal's own palette, which suits its background, light or dark.
 var styles = [...]lipgloss.Style{
 	plain:  lipgloss.NewStyle(),
 	strong: lipgloss.NewStyle().Bold(true),
 	dim:    lipgloss.NewStyle().Faint(true),
 	good:   lipgloss.NewStyle().Foreground(lipgloss.Color("2")),
-	warn:   lipgloss.NewStyle().Foreground(lipgloss.Color("3")),
+	warn:   lipgloss.NewStyle().Foreground(amber),
 	bad:    lipgloss.NewStyle().Foreground(lipgloss.Color("1")),
 	alarm:  lipgloss.NewStyle().Foreground(lipgloss.Color("1")).Bold(true),
 	accent: lipgloss.NewStyle().Foreground(lipgloss.Color("6")),

@@ -1,0 +1,153 @@
+package console
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/kbtui/kbtui/probes"
+	"github.com/kbtui/kbtui/ui/internal/report"
+)
+
+// peersOf lists what a node can be compared with: the healthiest first, and among those its own role.
+func peersOf(s *probes.Snapshot, n probes.Node) []probes.Node {
+	peers := slices.DeleteFunc(slices.Clone(s.Nodes), func(p probes.Node) bool {
+		return p.Name == n.Name || p.Link == probes.Down || p.Link == probes.Connecting || len(p.Sources) == 0
+	})
+	worth := func(p probes.Node) int {
+		switch c := conditionOf(p); {
+		case c == reading: // It may not have been measured yet.
+			return -1
+		case p.Role == n.Role:
+			return 2*int(c) + 1
+		default:
+			return 2 * int(c)
+		}
+	}
+	slices.SortStableFunc(peers, func(a, b probes.Node) int { return worth(b) - worth(a) })
+	return peers
+}
+
+func (m *model) compare(t target) tea.Cmd {
+	n, ok := t.nodeOf(m.snapshot)
+	if !ok {
+		m.tell("Select a node to compare.")
+		return nil
+	}
+	peers := peersOf(m.snapshot, n)
+	if len(peers) == 0 {
+		m.tell("No other node has been read, so there is nothing to compare " + n.Name + " with.")
+		return nil
+	}
+	if p, ok := m.top().(*factsPage); ok && p.peer != "" {
+		m.push(&list{items: peerItems(n), chosen: target{kind: aPeer, node: n.Name, name: p.peer}})
+		return nil
+	}
+	why := "the healthiest"
+	if conditionOf(peers[0]) != ready {
+		why = "the healthiest, as no other node is ready"
+	}
+	return m.showDifferences(n, peers[0], why)
+}
+
+// compareWith puts the comparison with the chosen peer in the place of the choice, and of the comparison before it.
+func (m *model) compareWith(t target) tea.Cmd {
+	n, _ := findNode(m.snapshot, t.node)
+	peer, _ := findNode(m.snapshot, t.name)
+	m.pop()
+	return m.showDifferences(n, peer, "your choice")
+}
+
+func peerItems(n probes.Node) func(frame, target) []item {
+	return func(f frame, _ target) []item {
+		items := []item{{rows: []row{strong.say("Compare " + n.Name + " with which node?"), nil}, pinned: true}}
+		peers, column := peersOf(f.Snapshot, n), 0
+		for _, p := range peers {
+			column = max(column, min(plain.say(p.Name).width(), f.width/2))
+		}
+		for _, p := range peers {
+			items = append(items, item{
+				target: target{kind: aPeer, node: n.Name, name: p.Name},
+				rows:   []row{join(plain.say(p.Name).abridge(column).pad(column+2), dim.say(roleAndCondition(p)))},
+			})
+		}
+		return items
+	}
+}
+
+func roleAndCondition(n probes.Node) string {
+	return report.Join(", ", n.Role, conditionNames[conditionOf(n)])
+}
+
+func (m *model) showDifferences(n, peer probes.Node, why string) tea.Cmd {
+	return m.withFacts("How "+n.Name+" differs from "+peer.Name, []string{n.Name, peer.Name}, func(facts [][]probes.Fact, width int) []row {
+		ours := join(bad.say("- "), strong.say(n.Name), dim.say("  "+roleAndCondition(n)))
+		theirs := join(good.say("+ "), strong.say(peer.Name), dim.say("  "+roleAndCondition(peer)+": "+why))
+		return paragraphs(append(ours.wrap(width), theirs.wrap(width)...), differences(facts[0], facts[1], width))
+	})
+}
+
+// differences takes two nodes' facts, which come in the same order.
+func differences(ours, theirs []probes.Fact, width int) []row {
+	var rows []row
+	var unknown []string
+	for i, a := range ours[:min(len(ours), len(theirs))] {
+		b := theirs[i]
+		if a.Unknown != "" || b.Unknown != "" {
+			unknown = append(unknown, factName(a))
+			continue
+		}
+		if lines := changes(onlyIn(a, b), onlyIn(b, a), width); len(lines) > 0 {
+			rows = slices.Concat(rows, []row{join(strong.say(factName(a)), dim.say("  "+a.About))}, lines)
+		}
+	}
+	if len(rows) == 0 {
+		rows = plain.prose("Nothing that was measured on both differs, other than what always does.", width)
+	}
+	if len(unknown) == 0 {
+		return rows
+	}
+	return paragraphs(rows, dim.prose("Not compared, as they are unknown on one or both: "+strings.Join(unknown, ", "), width))
+}
+
+// changes sets the two values of a field one below the other.
+func changes(ours, theirs []string, width int) (rows []row) {
+	add := func(i ink, sign, text string) {
+		rows = append(rows, hang(i.say(sign), i.say(text).wrap(width-len(sign)))...)
+	}
+	for _, text := range ours {
+		add(bad, "  - ", text)
+		field, _, _ := strings.Cut(text, ": ")
+		if i := slices.IndexFunc(theirs, func(other string) bool { return strings.HasPrefix(other, field+": ") }); i >= 0 {
+			add(good, "  + ", theirs[i])
+			theirs = slices.Delete(theirs, i, i+1)
+		}
+	}
+	for _, text := range theirs {
+		add(good, "  + ", text)
+	}
+	return rows
+}
+
+// onlyIn lists what a has and b lacks.
+func onlyIn(a, b probes.Fact) []string {
+	if a.Absent != b.Absent {
+		if a.Absent {
+			return []string{"absent"}
+		}
+		if len(a.Values) != 1 { // A whole file would bury the other differences.
+			return []string{"present"}
+		}
+		return []string{a.Values[0].Text}
+	}
+	var texts []string
+	for _, v := range a.Values {
+		// A virtual address is one node's own, and the same text on the others.
+		alike := func(w probes.FactValue) bool { return w.Common == v.Common || w.Text == v.Text }
+		if v.Common != "" && !slices.ContainsFunc(b.Values, alike) {
+			texts = append(texts, v.Text)
+		}
+	}
+	return texts
+}
