@@ -44,7 +44,7 @@ type Terminal struct {
 func Start(t testing.TB, cmd *exec.Cmd, columns, rows uint16) *Terminal {
 	t.Helper()
 	cmd.Env = append(cmd.Environ(), "TERM=xterm-256color")
-	file, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: columns, Rows: rows})
+	file, err := pty.StartWithAttrs(cmd, &pty.Winsize{Cols: columns, Rows: rows}, ownSession())
 	if errors.Is(err, pty.ErrUnsupported) {
 		t.Skip("this system has no pseudo-terminals")
 	}
@@ -100,15 +100,21 @@ func (term *Terminal) answerQueries() {
 	_, _ = io.Copy(io.Discard, term.screen)
 }
 
-// Press sends each key in turn.
+// Press sends each key in turn, with a pause after it.
 func (term *Terminal) Press(keys ...string) {
 	term.t.Helper()
 	for _, key := range keys {
-		if _, err := term.pty.WriteString(key); err != nil {
-			term.t.Fatalf("pressing %q: %v; the screen:\n%s", key, err, term.Screen())
-		}
+		term.Type(key)
 		// Keys that arrive together read as one: Esc and f as Alt-f, letters as a paste.
 		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+// Type sends keys all at once, as they arrive over a slow link.
+func (term *Terminal) Type(keys string) {
+	term.t.Helper()
+	if _, err := term.pty.WriteString(keys); err != nil {
+		term.t.Fatalf("typing %q: %v; the screen:\n%s", keys, err, term.Screen())
 	}
 }
 
@@ -140,17 +146,18 @@ func (term *Terminal) Resize(columns, rows uint16) {
 // WaitFor returns the screen once it shows text.
 func (term *Terminal) WaitFor(text string) string {
 	term.t.Helper()
-	return term.wait(text, func(screen string) bool { return strings.Contains(screen, text) })
+	return term.WaitUntil(text, func(screen string) bool { return strings.Contains(screen, text) })
 }
 
 // WaitMatch returns the screen once it matches a regular expression, in which
 // ^ and $ match at the ends of each row.
 func (term *Terminal) WaitMatch(pattern string) string {
 	term.t.Helper()
-	return term.wait(pattern, regexp.MustCompile("(?m)"+pattern).MatchString)
+	return term.WaitUntil(pattern, regexp.MustCompile("(?m)"+pattern).MatchString)
 }
 
-func (term *Terminal) wait(what string, shows func(screen string) bool) string {
+// WaitUntil returns the screen once shows accepts it. A failure names what was awaited.
+func (term *Terminal) WaitUntil(what string, shows func(screen string) bool) string {
 	term.t.Helper()
 	deadline := time.After(term.Patience)
 	for failure := ""; ; {
