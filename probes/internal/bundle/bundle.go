@@ -43,6 +43,7 @@ type Evidence struct {
 	Gaps    []Gap                   `json:"gaps,omitempty"`
 	Actions []Action                `json:"actions,omitempty"`
 	InForce []Earlier               `json:"in_force,omitempty"`
+	Closed  []Earlier               `json:"closed,omitempty"`
 	Marks   []Mark                  `json:"marks,omitempty"`
 }
 
@@ -115,10 +116,37 @@ type Step struct {
 	Note    string `json:"note,omitempty"`
 }
 
-// Earlier is a fix in the journal that has not been undone.
+// Earlier is a fix in the journal.
 type Earlier struct {
 	Fix
-	State string `json:"state"`
+	State    string    `json:"state"`
+	Fault    Fault     `json:"fault,omitzero"`
+	Attempts []Attempt `json:"attempts,omitempty"`
+}
+
+// Fault is what showed the fault of an Earlier fix, before it was made.
+type Fault struct {
+	Stage  string    `json:"stage,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
+	Lines  []Quote   `json:"lines,omitempty"`
+	Checks []string  `json:"checks,omitempty"`
+}
+
+// Quote is a line of a Fault.
+type Quote struct {
+	Source string    `json:"source"`
+	Time   time.Time `json:"time,omitzero"`
+	Text   string    `json:"text"`
+}
+
+// Attempt says who set out to apply, finish or undo an Earlier fix, when, and what came of it.
+type Attempt struct {
+	Task    string    `json:"task"`
+	Who     string    `json:"who,omitempty"`
+	Began   time.Time `json:"began"`
+	Ended   time.Time `json:"ended,omitzero"`
+	Outcome string    `json:"outcome,omitempty"`
+	Reason  string    `json:"reason,omitempty"`
 }
 
 // Mark is a line that the operator picked out. It is whole, since its log may have lost it.
@@ -156,6 +184,25 @@ var (
 	levels = []string{"", "warning", "error", "fatal"}
 )
 
+func (e *Evidence) earlier(yield func(*Earlier) bool) {
+	for _, list := range [][]Earlier{e.InForce, e.Closed} {
+		for i := range list {
+			if !yield(&list[i]) {
+				return
+			}
+		}
+	}
+}
+
+// RewriteUsers passes the name of everybody who worked on a fix through f.
+func (e *Evidence) RewriteUsers(f func(string) string) {
+	for earlier := range e.earlier {
+		for i := range earlier.Attempts {
+			earlier.Attempts[i].Who = f(earlier.Attempts[i].Who)
+		}
+	}
+}
+
 // Rewrite passes every text but the facts' through f. Names that kbtui gave,
 // such as a rule's or a state's, go through own instead.
 func (e *Evidence) Rewrite(f, own func(string) string) {
@@ -190,8 +237,21 @@ func (e *Evidence) Rewrite(f, own func(string) string) {
 			apply(f, &a.Steps[j].Summary, &a.Steps[j].Undo, &a.Steps[j].Note)
 		}
 	}
-	for i := range e.InForce {
-		fix(&e.InForce[i].Fix)
+	for earlier := range e.earlier {
+		fix(&earlier.Fix)
+		fault := &earlier.Fault
+		apply(own, &fault.Stage)
+		for j := range fault.Lines {
+			apply(f, &fault.Lines[j].Source, &fault.Lines[j].Text)
+		}
+		for j := range fault.Checks {
+			apply(f, &fault.Checks[j])
+		}
+		for j := range earlier.Attempts {
+			a := &earlier.Attempts[j]
+			apply(f, &a.Reason)
+			apply(own, &a.Task, &a.Who, &a.Outcome)
+		}
 	}
 	for i := range e.Marks {
 		m := &e.Marks[i]

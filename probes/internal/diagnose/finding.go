@@ -53,6 +53,8 @@ type Finding struct {
 	Count int
 	// First and Last date the matching lines. They are zero when no line is dated.
 	First, Last time.Time
+	// Spans date them on each node that has a dated one, by that node's clock.
+	Spans []Span
 	// Subjects are what the lines name: "endpoint 10.0.0.1:6443".
 	Subjects []string
 	// Why explains the fault, and Advice says what to do next. Both may hold several lines.
@@ -74,6 +76,13 @@ type Finding struct {
 
 // Sure reports whether the fault is active, and confirmed or likely.
 func (f Finding) Sure() bool { return f.Status == Active && f.Confidence != Possible }
+
+// Span is when one node wrote a finding's lines.
+type Span struct {
+	// Node is empty for the cluster as a whole.
+	Node        string
+	First, Last time.Time
+}
 
 // Effect is a symptom of a finding.
 type Effect struct {

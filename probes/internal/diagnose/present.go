@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
 	"github.com/kbtui/kbtui/probes/internal/rules"
@@ -52,18 +53,28 @@ func present(faults []*fault) Finding {
 }
 
 func (f *Finding) addLines(from *fault) {
+	span := Span{Node: from.node.Name}
 	for _, s := range from.sightings {
 		f.Count += s.Count
-		if began := from.node.utc(event{s.First, s.source}); !began.IsZero() && (f.First.IsZero() || began.Before(f.First)) {
-			f.First = began
-		}
-		f.Last = later(f.Last, from.node.utc(s.last()))
+		span.First, span.Last = earlier(span.First, from.node.utc(event{s.First, s.source})), later(span.Last, from.node.utc(s.last()))
 		for _, name := range s.Pattern.Groups() {
 			if value := s.Subject[name]; value != "" && len(f.Subjects) < maxSubjects {
 				f.Subjects = appendNew(f.Subjects, name+" "+value)
 			}
 		}
 	}
+	f.First, f.Last = earlier(f.First, span.First), later(f.Last, span.Last)
+	if !span.First.IsZero() {
+		f.Spans = append(f.Spans, span)
+	}
+}
+
+// earlier passes over a time that is not known.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
 }
 
 // evidenceOf takes each node's most telling line before any node's second.

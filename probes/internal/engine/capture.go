@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
+	"os/user"
 	"slices"
 	"time"
 
@@ -20,10 +22,10 @@ const partLines = 4096
 
 // Origin says whose evidence a session holds.
 type Origin struct {
-	// Name is the cluster's, if it has one, and Operator is who ran kbtui.
+	// Name is the cluster's, if it has one, and Operator is who ran kbtui: by default, the user of this machine.
 	Name, Operator string
 	Simulated      bool
-	// Anonymized says that reports and bundles have aliases for host names and addresses.
+	// Anonymized says that reports and bundles have aliases for host names, addresses, user names and ids.
 	Anonymized bool
 	// Replayed is true for a bundle of live nodes, whose checks are as of the snapshot's time.
 	Replayed bool
@@ -32,6 +34,7 @@ type Origin struct {
 // Origin returns the options' Origin, or that of the bundle that is being replayed.
 func (e *Engine) Origin() Origin {
 	origin := e.options.Origin
+	origin.Operator = cmp.Or(origin.Operator, localOperator())
 	if e.replay != nil {
 		m := e.replay.Manifest
 		origin = Origin{Name: m.Name, Operator: m.Operator, Simulated: m.Simulated, Anonymized: m.Anonymized || origin.Anonymized, Replayed: m.Live}
@@ -42,13 +45,25 @@ func (e *Engine) Origin() Origin {
 	return origin
 }
 
-// Anonymizer returns what gives a text the aliases that the session's bundles
-// have. It changes nothing unless the options ask for that. It may block.
-func (e *Engine) Anonymizer() (func(string) string, error) {
-	if e.aliases == nil {
-		return func(text string) string { return text }, nil
+// localOperator is who is at the keyboard, also under sudo.
+func localOperator() string {
+	if name := os.Getenv("SUDO_USER"); name != "" {
+		return name
 	}
-	return e.aliases.Text, e.inTurn(e.introduce)
+	if current, err := user.Current(); err == nil {
+		return current.Username
+	}
+	return ""
+}
+
+// Anonymizer returns what gives a text, and a user's name, the aliases that the
+// session's bundles have. They change nothing unless the options ask for that. It may block.
+func (e *Engine) Anonymizer() (text, who func(string) string, err error) {
+	if e.aliases == nil {
+		same := func(text string) string { return text }
+		return same, same, nil
+	}
+	return e.aliases.Text, e.aliases.User, e.inTurn(e.introduce)
 }
 
 // introduce tells the aliases every name that is known. The nodes come first, so that they are numbered in order.
@@ -77,7 +92,40 @@ func (e *Engine) introduce() {
 		n.facts.Introduce(e.aliases)
 		n.paths.Introduce(e.aliases)
 		for _, s := range n.sources {
-			e.aliases.Header(s.tally.End.Text)
+			e.aliases.Learn(s.tally.End.Text)
+		}
+	}
+	for _, expression := range []string{"cluster.nodes.map(n, n.?spec.providerID.orValue(''))", "cluster.nodeClaims.map(c, c.?status.providerID.orValue(''))"} {
+		ids, _ := e.scope(e.whole).List(expression)
+		for _, id := range ids {
+			e.aliases.Learn(id)
+		}
+	}
+	e.introduceUsers()
+}
+
+func (e *Engine) introduceUsers() {
+	names := []string{e.Origin().Operator}
+	for _, r := range slices.Concat(e.inForce(), e.closed()) {
+		for _, attempt := range r.Attempts {
+			names = append(names, attempt.Who)
+		}
+	}
+	for _, name := range names {
+		e.aliases.User(name)
+	}
+}
+
+// learnLogs reads ahead, since a name may stand in a line before the one that shows what it is.
+func (e *Engine) learnLogs(ctx context.Context, c *capture) {
+	for i, n := range c.evidence.Nodes {
+		for j, s := range n.Sources {
+			for from := 0; from < c.nodes[i].lines[j] && ctx.Err() == nil; from += partLines {
+				_, lines := e.store.slice(storeKey{n.Name, s.Name}, from, partLines)
+				for _, line := range lines {
+					e.aliases.Learn(line.Text)
+				}
+			}
 		}
 	}
 }
@@ -103,10 +151,15 @@ func (e *Engine) WriteBundle(ctx context.Context, w io.Writer) error {
 	if err := e.inTurn(func() { c = e.capture() }); err != nil {
 		return err
 	}
-	anonymize, err := e.Anonymizer()
+	anonymize, who, err := e.Anonymizer()
 	if err != nil {
 		return err
 	}
+	if e.aliases != nil {
+		e.learnLogs(ctx, c)
+	}
+	c.manifest.Operator = who(c.manifest.Operator)
+	c.evidence.RewriteUsers(who)
 	out, err := bundle.NewWriter(w, c.manifest, func(text string) string { return anonymize(redact.Text(text)) })
 	if err != nil {
 		return err
@@ -182,12 +235,7 @@ func (e *Engine) capture() *capture {
 	for _, result := range e.actions {
 		saved.Actions = append(saved.Actions, savedAction(result))
 	}
-	for _, r := range e.inForce() {
-		saved.InForce = append(saved.InForce, bundle.Earlier{State: string(r.State), Fix: bundle.Fix{
-			ID: r.ID, Rule: r.Rule, Fix: r.Fix, Title: r.Title, Node: r.Node, Target: r.Target,
-			Began: r.Began, Outcome: string(r.Outcome), FollowUp: r.FollowUp,
-		}})
-	}
+	saved.InForce, saved.Closed = savedRecords(e.inForce()), savedRecords(e.closed())
 	for _, m := range e.marks {
 		if !bundle.Datable(m.Time) {
 			m.Time = time.Time{}
@@ -197,6 +245,26 @@ func (e *Engine) capture() *capture {
 		})
 	}
 	return c
+}
+
+func savedRecords(records []fix.Record) (saved []bundle.Earlier) {
+	for _, r := range records {
+		earlier := bundle.Earlier{State: string(r.State), Fix: bundle.Fix{
+			ID: r.ID, Rule: r.Rule, Fix: r.Fix, Title: r.Title, Node: r.Node, Target: r.Target,
+			Began: r.Began, Outcome: string(r.Outcome), FollowUp: r.FollowUp,
+		}}
+		earlier.Fault = bundle.Fault{Stage: r.Fault.Stage, Since: r.Fault.Since, Checks: slices.Clone(r.Fault.Checks)}
+		for _, line := range r.Fault.Lines {
+			earlier.Fault.Lines = append(earlier.Fault.Lines, bundle.Quote(line))
+		}
+		for _, a := range r.Attempts {
+			earlier.Attempts = append(earlier.Attempts, bundle.Attempt{
+				Task: string(a.Task), Who: a.Who, Began: a.Began, Ended: a.Ended, Outcome: string(a.Outcome), Reason: a.Reason,
+			})
+		}
+		saved = append(saved, earlier)
+	}
+	return saved
 }
 
 func savedAction(r fix.Result) bundle.Action {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kbtui/kbtui/probes/internal/bundle"
 	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/rules"
@@ -53,7 +54,7 @@ func (e *Engine) Apply(ctx context.Context, plans []fix.Plan, progress func(line
 
 func (e *Engine) executor() fix.Executor {
 	return fix.Executor{
-		Site: site{e}, Rules: e.rules, Journal: e.options.Journal, ReadOnly: e.options.ReadOnly,
+		Site: site{e}, Rules: e.rules, Journal: e.options.Journal, ReadOnly: e.options.ReadOnly, Operator: e.Origin().Operator,
 		Settling: cmp.Or(e.options.Settling, defaultSettling),
 	}
 }
@@ -64,16 +65,28 @@ func (e *Engine) readJournal() []fix.Record {
 }
 
 // inForce lists the journal's fixes that were made on this cluster and have not been undone.
-func (e *Engine) inForce() (records []fix.Record) {
-	if e.replay != nil {
-		return e.records
-	}
+func (e *Engine) inForce() []fix.Record { return e.recorded(fix.Record.InForce) }
+
+// Closed lists the journal's fixes of this cluster that are undone or dismissed, and were last worked on within a day. It may block.
+func (e *Engine) Closed() (records []fix.Record) {
+	_ = e.inTurn(func() { records = e.closed() }) // an engine that has ended knows of none
+	return records
+}
+
+func (e *Engine) closed() []fix.Record {
+	return e.recorded(func(r fix.Record) bool {
+		history := r.History()
+		return !r.InForce() && e.now().Sub(history[len(history)-1].Began) < 24*time.Hour
+	})
+}
+
+func (e *Engine) recorded(wanted func(fix.Record) bool) (records []fix.Record) {
 	for _, record := range e.records {
 		n := e.whole
 		if record.Machine != "" {
 			n = e.node(record.Target)
 		}
-		if n != nil && record.InForce() && fix.Concerns(record, e.scope(n)) {
+		if wanted(record) && (e.replay != nil || e.live && n != nil && fix.Concerns(record, e.scope(n))) {
 			records = append(records, record)
 		}
 	}
@@ -121,7 +134,7 @@ func (s site) examine(n *node, rule *rules.Rule) fix.Examination {
 	found := fix.Examination{Access: s.access(n), Facts: evidence.Facts}
 	if rule != nil {
 		if about := diagnose.Confirms(rule, evidence); about != nil {
-			found.Confirmed, found.Facts = true, about
+			found.Confirmed, found.Facts, found.Fault = true, about, faultOn(n.Name, rule, e.Snapshot().Findings)
 		}
 		for _, other := range e.nodes {
 			if hostname, err := e.scope(other).Text("node.hostname"); err == nil {
@@ -133,6 +146,33 @@ func (s site) examine(n *node, rule *rules.Rule) fix.Examination {
 		}
 	}
 	return found
+}
+
+// faultOn takes from the findings what they say of one rule on one node.
+func faultOn(node string, rule *rules.Rule, findings []diagnose.Finding) fix.Fault {
+	fault := fix.Fault{Stage: string(rule.Stage)}
+	for _, f := range findings {
+		if f.Rule != rule.ID || f.Status != diagnose.Active {
+			continue
+		}
+		for _, span := range f.Spans {
+			if span.Node == node && bundle.Datable(span.First) {
+				fault.Since = span.First.UTC()
+			}
+		}
+		for _, line := range f.Evidence {
+			if line.Node == node && bundle.Datable(line.Time) {
+				// JSON would change invalid text, and the journal must read back as it was written.
+				fault.Lines = append(fault.Lines, fix.Line{Source: line.Source, Time: line.Time.UTC(), Text: strings.ToValidUTF8(line.Text, "")})
+			}
+		}
+		for _, c := range f.Checks {
+			if c.Node == node && c.Answer == diagnose.Yes {
+				fault.Checks = append(fault.Checks, c.Claim)
+			}
+		}
+	}
+	return fault
 }
 
 func (s site) access(n *node) fix.Access {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/bundle"
@@ -106,11 +107,21 @@ func (e *Engine) restoreHistory(evidence *bundle.Evidence) {
 		}
 		e.actions = append(e.actions, fix.Result{Plan: plan, Began: a.Began, Ended: a.Ended, Outcome: fix.Outcome(a.Outcome), Reason: a.Reason})
 	}
-	for _, r := range evidence.InForce {
-		e.records = append(e.records, fix.Record{
+	for _, r := range slices.Concat(evidence.InForce, evidence.Closed) {
+		record := fix.Record{
 			ID: r.ID, Began: r.Began, Rule: r.Rule, Fix: r.Fix.Fix, Title: r.Title, Node: r.Node, Target: r.Target,
 			State: fix.State(r.State), Outcome: fix.Outcome(r.Outcome), FollowUp: r.FollowUp,
-		})
+		}
+		record.Fault = fix.Fault{Stage: r.Fault.Stage, Since: r.Fault.Since, Checks: r.Fault.Checks}
+		for _, line := range r.Fault.Lines {
+			record.Fault.Lines = append(record.Fault.Lines, fix.Line(line))
+		}
+		for _, a := range r.Attempts {
+			record.Attempts = append(record.Attempts, fix.Attempt{
+				Task: fix.Task(a.Task), Who: a.Who, Began: a.Began, Ended: a.Ended, Outcome: fix.Outcome(a.Outcome), Reason: a.Reason,
+			})
+		}
+		e.records = append(e.records, record)
 	}
 	for _, m := range evidence.Marks {
 		line := diagnose.Evidence{Node: m.Node, Source: m.Source, Index: m.Index, Time: m.Time, Program: m.Program, Text: m.Text}

@@ -42,8 +42,51 @@ type Record struct {
 	State    State   `json:"state"`
 	Outcome  Outcome `json:"outcome,omitempty"`
 	FollowUp string  `json:"follow_up,omitempty"`
+	Fault    Fault   `json:"fault,omitzero"`
+	// Attempts are those that changed something, oldest first. An entry need not have them.
+	Attempts []Attempt `json:"attempts,omitempty"`
 	// Running is true while some kbtui is at work on the fix.
 	Running bool `json:"-"`
+}
+
+// Fault is what showed the fault on a fix's node. It is kept because a fix often takes the evidence with it.
+type Fault struct {
+	Stage string `json:"stage,omitempty"`
+	// Since is its first line, by the node's clock.
+	Since time.Time `json:"since,omitzero"`
+	Lines []Line    `json:"lines,omitempty"`
+	// Checks are the claims that held.
+	Checks []string `json:"checks,omitempty"`
+}
+
+// Line is a line of a node's log, with its secrets redacted.
+type Line struct {
+	Source string    `json:"source"`
+	Time   time.Time `json:"time,omitzero"`
+	Text   string    `json:"text"`
+}
+
+// Attempt says who set out to apply, finish or undo a fix, when, and what came of it.
+type Attempt struct {
+	Task  Task      `json:"task"`
+	Who   string    `json:"who,omitempty"`
+	Began time.Time `json:"began"`
+	// Ended, Outcome and Reason are empty for an attempt that was cut short.
+	Ended   time.Time `json:"ended,omitzero"`
+	Outcome Outcome   `json:"outcome,omitempty"`
+	Reason  string    `json:"reason,omitempty"`
+}
+
+// History returns the attempts. The first is always the one that began the fix, by nobody known if it was not recorded.
+func (r Record) History() []Attempt {
+	if len(r.Attempts) > 0 && r.Attempts[0].Task == Apply {
+		return r.Attempts
+	}
+	first := Attempt{Task: Apply, Began: r.Began}
+	if len(r.Attempts) == 0 { // or else the outcome is a later attempt's
+		first.Outcome = r.Outcome
+	}
+	return append([]Attempt{first}, r.Attempts...)
 }
 
 // HalfDone reports whether the fix, or its undo, was begun and then abandoned.

@@ -41,6 +41,7 @@ type Examination struct {
 	Facts *facts.Scope
 	// Confirmed is true while the rule's fault is confirmed there.
 	Confirmed bool
+	Fault     Fault
 	// Hostnames are those of all machines that can be reached, and ControlPlanes the nodes whose API server answers.
 	Hostnames, ControlPlanes []string
 }
@@ -51,6 +52,8 @@ type Executor struct {
 	Rules    *rules.Set
 	Journal  Journal
 	ReadOnly bool
+	// Operator is who the journal says did the work.
+	Operator string
 	// Settling is how long a fix must hold before it counts.
 	Settling time.Duration
 }
@@ -94,7 +97,7 @@ func (x Executor) plan(ctx context.Context, ruleID, fixID, node string) (Plan, e
 		Version: journalVersion,
 		Record: Record{
 			ID: newID(began), Began: began.UTC(), Rule: ruleID, Fix: fix.ID, Title: fix.Title, Node: node, Target: node,
-			FollowUp: prose(fix.FollowUp, now.Facts),
+			FollowUp: prose(fix.FollowUp, now.Facts), Fault: now.Fault,
 		},
 		Risk: strings.TrimSpace(fix.Risk), Weakens: strings.TrimSpace(fix.Weakens), Subject: now.Facts.Subject(),
 		Verify: checksOf(fix.Verify), Within: fix.Within, Unverifiable: strings.TrimSpace(fix.Unverifiable),
@@ -174,21 +177,26 @@ func (x Executor) PlanRecorded(ctx context.Context, task Task, id string) (Plan,
 func (x Executor) Do(ctx context.Context, plan Plan, progress func(line string)) Result {
 	result := Result{Plan: plan, Began: time.Now()}
 	r := &run{Executor: x, progress: progress}
-	outcome, err := r.do(ctx, plan.frozen, plan.Typed)
-	result.Ended, result.Outcome, result.Secret = time.Now(), outcome, strings.Join(r.secrets, "\n")
-	if result.Reason = strings.Join(plan.Verify, "; "); err != nil {
-		result.Reason = presentable(err).Error()
-	}
+	outcome, err := r.do(ctx, plan, result.Began)
+	result.Ended, result.Outcome, result.Reason, result.Secret = time.Now(), outcome, reasonOf(plan, err), strings.Join(r.secrets, "\n")
 	return result
 }
 
-func (r *run) do(ctx context.Context, plan *frozen, typed string) (Outcome, error) {
+func reasonOf(plan Plan, err error) string {
+	if err != nil {
+		return presentable(err).Error()
+	}
+	return strings.Join(plan.Verify, "; ")
+}
+
+func (r *run) do(ctx context.Context, previewed Plan, began time.Time) (Outcome, error) {
+	plan := previewed.frozen
 	switch {
 	case r.ReadOnly:
 		return Refused, errors.New("kbtui is read-only")
 	case plan == nil:
 		return Refused, errors.New("there is no plan")
-	case plan.confirm != "" && typed != plan.confirm:
+	case plan.confirm != "" && previewed.Typed != plan.confirm:
 		return Refused, fmt.Errorf("%s is a control plane and a step is disruptive or irreversible, so its name must be given", plan.confirm)
 	}
 	var err error
@@ -220,10 +228,25 @@ func (r *run) do(ctx context.Context, plan *frozen, typed string) (Outcome, erro
 		return Refused, err
 	}
 	defer r.unlock(ctx)
+	// The attempt reaches the journal with its first step.
+	r.Attempts = append(r.Attempts, Attempt{Task: plan.task, Who: r.Operator, Began: began.UTC()})
+	work := r.apply
 	if plan.task == Undo {
-		return r.undo(ctx)
+		work = r.undo
 	}
-	return r.apply(ctx)
+	outcome, err := work(ctx)
+	return outcome, errors.Join(err, r.conclude(outcome, reasonOf(previewed, err)))
+}
+
+// conclude records how the attempt ended, if it got as far as the journal.
+func (r *run) conclude(outcome Outcome, reason string) error {
+	recorded, _ := r.Journal.read(r.ID) // a fix that changed nothing has no entry
+	if recorded == nil || len(recorded.Attempts) != len(r.Attempts) {
+		return nil
+	}
+	last := &recorded.Attempts[len(recorded.Attempts)-1]
+	last.Ended, last.Outcome, last.Reason = time.Now().UTC(), outcome, reason
+	return r.Journal.write(recorded)
 }
 
 func where(node string) string { return cmp.Or(node, "the cluster") }

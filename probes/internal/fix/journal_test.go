@@ -42,6 +42,19 @@ func TestVersionOneLosesNothingAndIsWrittenPrivately(t *testing.T) {
 	}
 }
 
+func TestAnEntryWithoutAttemptsStillHasAHistory(t *testing.T) {
+	j, _ := fixture(t)
+	records, err := j.Records()
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := records[0]
+	r.Outcome, r.Attempts = Undone, []Attempt{{Task: Undo, Who: "oncall", Outcome: Undone}}
+	if got, want := r.History(), []Attempt{{Task: Apply, Began: r.Began}, r.Attempts[0]}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestAFixIsHalfDoneOnlyWhileNobodyIsAtWorkOnIt(t *testing.T) {
 	j, _ := fixture(t)
 	expect := func(halfDone bool) {

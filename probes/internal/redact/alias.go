@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// Aliases replaces host names and addresses, each always by the same alias.
+// Aliases replaces host names, addresses, user names and ids, each always by the same alias.
 // Aliases are given out in order of appearance, so nothing can be worked back
 // from one. The zero value is ready, and it is safe for concurrent use.
 type Aliases struct {
@@ -18,6 +18,8 @@ type Aliases struct {
 	// domains are names that are known to be such, whatever they end in.
 	domains  map[string]bool
 	networks networks
+	// users and cloudNames are by name in lower case, and serials by an id's digits.
+	users, cloudNames, serials map[string]int
 }
 
 // Host learns a machine's name, which has no shape to be told by.
@@ -66,17 +68,11 @@ var (
 	escape = pattern(`\\[nt]|\\u00[[:xdigit:]]{2}|%[2-5][[:xdigit:]]`)
 )
 
-// Header learns the machine that a log line's header names, if it names one.
-func (a *Aliases) Header(line string) {
-	if m := syslogHeader().FindStringSubmatch(line); m != nil && m[1] != strings.ToUpper(m[1]) {
+// Learn notes the names that a text shows to be such, so that they are also replaced in texts that do not.
+func (a *Aliases) Learn(s string) {
+	if m := syslogHeader().FindStringSubmatch(s); m != nil && m[1] != strings.ToUpper(m[1]) {
 		a.Host(m[1])
 	}
-}
-
-// Text returns s with aliases for the hosts that were learnt, for every address
-// and for every domain name but the public ones of Kubernetes and its registries.
-func (a *Aliases) Text(s string) string {
-	a.Header(s)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if strings.Contains(s, "://") || strings.Contains(s, "lookup ") {
@@ -84,14 +80,23 @@ func (a *Aliases) Text(s string) string {
 			a.learnDomain(strings.ToLower(m[1]))
 		}
 	}
+	a.learnNames(s)
+}
+
+// Text returns s with aliases for the names that were learnt, for every address and
+// id, and for every domain name but the public ones of Kubernetes and its registries.
+func (a *Aliases) Text(s string) string {
+	a.Learn(s)
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	var b strings.Builder
 	done := 0
 	for _, at := range append(escape().FindAllStringIndex(s, -1), []int{len(s), len(s)}) {
-		b.WriteString(a.addresses(name().ReplaceAllStringFunc(s[done:at[0]], a.word)))
+		b.WriteString(a.addresses(a.ids(name().ReplaceAllStringFunc(s[done:at[0]], a.word))))
 		b.WriteString(s[at[0]:at[1]])
 		done = at[1]
 	}
-	return b.String()
+	return a.namesInPlace(b.String())
 }
 
 // word replaces label by label, so that a short name still starts its long one, and a wildcard still covers.
@@ -103,12 +108,12 @@ func (a *Aliases) word(word string) string {
 			labels[i] = "name" + strconv.Itoa(number(&a.labels, strings.ToLower(label)))
 		}
 	}
-	return strings.Join(labels, ".")
+	return a.namesIn(strings.Join(labels, "."))
 }
 
-// isOwn reports whether a label was somebody's choice. One that spells an address gets that address's alias.
+// isOwn reports whether a label was somebody's choice. One that spells an address or an id gets the alias of that.
 func isOwn(label string) bool {
-	return label != "" && !slices.Contains(serviceLabels, label) && dashed().FindString(label) != label
+	return label != "" && !slices.Contains(serviceLabels, label) && dashed().FindString(label) != label && !instanceName().MatchString(label)
 }
 
 // privateLabels counts the leading labels that make up somebody's own domain name.

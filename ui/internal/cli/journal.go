@@ -127,21 +127,27 @@ func (a *app) journalCommand() *cobra.Command {
 func (a *app) listJournal() error {
 	type fixJSON struct {
 		probes.Record
-		HalfDone bool `json:"half_done"`
+		Who      string `json:"who,omitempty"`
+		HalfDone bool   `json:"half_done"`
 	}
 	listing := struct {
 		Schema int       `json:"schema"`
 		Fixes  []fixJSON `json:"fixes"`
 	}{Schema: 1, Fixes: []fixJSON{}}
-	rows := [][]string{{"ID", "WHEN", "NODE", "RULE", "FIX", "STATE", "OUTCOME"}}
+	rows := [][]string{{"ID", "WHEN", "WHO", "NODE", "RULE", "FIX", "STATE", "OUTCOME"}}
 	records, unread := a.journal.Records()
 	for _, r := range records {
 		state := string(r.State)
 		if r.HalfDone() {
 			state = "half done"
 		}
-		listing.Fixes = append(listing.Fixes, fixJSON{r, r.HalfDone()})
-		rows = append(rows, []string{r.ID, r.Began.Local().Format(time.DateTime), r.Node, r.Rule, r.Fix, state, string(r.Outcome)})
+		history := r.History()
+		who := cmp.Or(history[0].Who, "-")
+		if last := history[len(history)-1]; last.Who != history[0].Who {
+			who += fmt.Sprintf(" (%s: %s)", last.Task, last.Who)
+		}
+		listing.Fixes = append(listing.Fixes, fixJSON{r, history[0].Who, r.HalfDone()})
+		rows = append(rows, []string{r.ID, r.Began.Local().Format(time.DateTime), who, r.Node, r.Rule, r.Fix, state, string(r.Outcome)})
 	}
 	return errors.Join(list(a, listing, rows), unread)
 }

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/user"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +19,7 @@ type sharing struct {
 // declare gives the flags only to the commands that heed them, so that no other seems to anonymise.
 func (s *sharing) declare(commands ...*cobra.Command) {
 	for _, command := range commands {
-		command.Flags().BoolVar(&s.anonymize, "anonymize", false, "replace host names and addresses in reports and bundles")
+		command.Flags().BoolVar(&s.anonymize, "anonymize", false, "replace host names, addresses, user names and ids in reports and bundles")
 		if command.Name() != "open" && command.HasParent() {
 			command.Flags().StringVar(&s.bundle, "bundle", "", "also save all the evidence in this new `file`, a .tar.gz for open and analyze")
 		}
@@ -30,24 +28,13 @@ func (s *sharing) declare(commands ...*cobra.Command) {
 
 // origin is what a session is told of itself.
 func (s *sharing) origin(meta report.Meta) probes.Origin {
-	return probes.Origin{Name: meta.Name, Operator: operator(), Simulated: meta.Simulated, Anonymized: s.anonymize}
-}
-
-// operator is who is at the keyboard, also under sudo.
-func operator() string {
-	if name := os.Getenv("SUDO_USER"); name != "" {
-		return name
-	}
-	if current, err := user.Current(); err == nil {
-		return current.Username
-	}
-	return ""
+	return probes.Origin{Name: meta.Name, Simulated: meta.Simulated, Anonymized: s.anonymize}
 }
 
 // metaOf goes by the session, since a bundle brings its own origin.
 func metaOf(session *probes.Session) report.Meta {
 	o := session.Origin()
-	meta := report.Meta{Name: o.Name, Operator: o.Operator, Simulated: o.Simulated, Replayed: o.Replayed}
+	meta := report.Meta{Name: o.Name, Operator: o.Operator, Simulated: o.Simulated, Replayed: o.Replayed, Rules: session.Rules(), Closed: session.Closed}
 	if o.Anonymized {
 		meta.Anonymizer = session.Anonymizer
 	}

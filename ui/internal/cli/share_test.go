@@ -59,6 +59,8 @@ func plant(cluster *demo.Cluster) {
 	for i, line := range secretLines {
 		n.Log("kubelet", "E0304 03:05:06.000000 1 leak.go:1] leak"+strings.Repeat("y", i)+" failed: "+line)
 	}
+	n.Log("kubelet", "E0304 03:05:06.000000 1 leak.go:1] failed for jsmith on i-0123456789abcdef0")
+	n.Log("kubelet", "E0304 03:05:06.000000 1 leak.go:1] cannot open /home/jsmith/x on gce://shop-prod/us-east1-b/cp1")
 	n.Write("/var/log/cloud-init-output.log", strings.Join(secretLines, "\n")+"\n")
 	n.Write("/etc/environment", "https_proxy=http://bob:planted@proxy.corp.example:3128\n")
 	n.Write("/etc/kubernetes/scheduler.conf", "server: https://bob:planted@cp1:6443\ntoken: planted\n")
@@ -100,11 +102,19 @@ func certificatesIn(text string) string {
 	return string(plain)
 }
 
+func TestOneFaultIsDatedOnEachNode(t *testing.T) {
+	t.Parallel()
+	const line = " kubelet[1]: failed to run Kubelet: running with swap on is not supported, please disable swap!\n"
+	dir := write(t, "w1/kubelet.log", "2026-03-04T03:09:00+0000 w1"+line, "w2/kubelet.log", "2026-03-04T03:01:00+0000 w2"+line)
+	wantInOrder(t, run(t, "", "analyze", "-o", "markdown", dir).stdout, "## Impact", "| w2 |", "03:01:00", "| w1 |", "03:09:00", "## Timeline")
+}
+
 func TestSecretsAndNamesAppearInNoOutput(t *testing.T) {
 	t.Parallel()
 	cluster := simulate(t, "kube-vip")
 	plant(cluster)
-	names := regexp.MustCompile(`.{0,60}(?:cp[123]\b|192\.168\.|corp\.example|A8C0\b)`)
+	machineID := strings.TrimSpace(cluster.Node("cp1").Read("/etc/machine-id"))
+	names := regexp.MustCompile(`.{0,60}(?:cp[123]\b|192\.168\.|corp\.example|A8C0\b|jsmith|bob:|i-0123|shop-prod|` + machineID + `)`)
 	for _, flags := range [][]string{{}, {"--anonymize"}} {
 		for _, format := range []string{"text", "json", "markdown", "html"} {
 			path := filepath.Join(t.TempDir(), "bundle")

@@ -12,20 +12,32 @@ var ownWords = []string{
 	"Status", "Severity", "Confidence", "Answer", "Outcome", "Kind",
 }
 
-// anonymize passes every other text in a document through alias. It goes by
-// reflection so that a field which is added later cannot be forgotten.
-func anonymize(v reflect.Value, alias func(string) string) {
+// people are the fields that hold a user's name and nothing else.
+var people = []string{"Operator", "Who"}
+
+// anonymize gives aliases to all that the document names.
+func (d *document) anonymize(text, who func(string) string) {
+	// A name may stand in one place before another shows what it is, so the first round only learns.
+	rewrite(reflect.ValueOf(d).Elem(), func(s string) string { text(s); return s }, func(s string) string { who(s); return s })
+	rewrite(reflect.ValueOf(d).Elem(), text, who)
+}
+
+// rewrite goes by reflection so that a field which is added later cannot be forgotten.
+func rewrite(v reflect.Value, text, who func(string) string) {
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(alias(v.String()))
+		v.SetString(text(v.String()))
 	case reflect.Slice:
 		for i := range v.Len() {
-			anonymize(v.Index(i), alias)
+			rewrite(v.Index(i), text, who)
 		}
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			if field.IsExported() && !slices.Contains(ownWords, field.Name) {
-				anonymize(value, alias)
+			switch {
+			case slices.Contains(people, field.Name):
+				value.SetString(who(value.String()))
+			case field.IsExported() && !slices.Contains(ownWords, field.Name):
+				rewrite(value, text, who)
 			}
 		}
 	}

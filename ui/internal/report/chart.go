@@ -5,12 +5,10 @@ import (
 	"time"
 )
 
-// chart is the timeline, laid out for SVG. Across it is in percent, so that it
-// fits any window without scaling its text, and down it is in pixels.
+// chart is the timeline, laid out for SVG: a row an event. Across it is in percent, so that it fits any window or page.
 type chart struct {
-	Height int
-	Ticks  []tick
-	Bars   []bar
+	Ticks []tick
+	Bars  []bar
 }
 
 type tick struct{ X, Label string }
@@ -18,20 +16,14 @@ type tick struct{ X, Label string }
 type bar struct {
 	Kind, Label, Title string
 	X, Width           string
-	// LabelX and Anchor put the label by its bar, on the side that has room.
-	LabelX, Anchor string
-	Y              int
 	// Moment is true for what is too short to draw as a bar.
 	Moment bool
 }
 
 const (
-	chartTop, chartRow = 52, 40
 	// chartMargin leaves room, in percent, for half the label of a tick at either end.
 	chartMargin = 4.0
 	maxTicks    = 7
-	// labelRoom is about how many characters fit across the page.
-	labelRoom = 130
 )
 
 const day = 24 * time.Hour
@@ -56,15 +48,15 @@ func (d document) Chart() chart {
 	across := func(t time.Time) float64 {
 		return chartMargin + (100-2*chartMargin)*float64(t.UnixMilli()-from.UnixMilli())/float64(to.UnixMilli()-from.UnixMilli())
 	}
-	c := chart{Height: chartTop + chartRow*len(d.Timeline) - chartRow/2}
+	var c chart
 	step, layout := ticksFor(to.Sub(from))
 	for t := from.Truncate(step); !t.After(to) && len(c.Ticks) <= maxTicks; t = t.Add(step) {
 		if !t.Before(from) {
 			c.Ticks = append(c.Ticks, tick{percent(across(t)), t.UTC().Format(layout)})
 		}
 	}
-	for i, e := range d.Timeline {
-		c.Bars = append(c.Bars, e.bar(across(e.Time), across(e.last()), chartTop+i*chartRow))
+	for _, e := range d.Timeline {
+		c.Bars = append(c.Bars, e.bar(across(e.Time), across(e.last())))
 	}
 	return c
 }
@@ -76,20 +68,8 @@ func (e event) last() time.Time {
 	return e.End
 }
 
-func (e event) bar(left, right float64, y int) bar {
-	b := bar{
-		Kind: e.Kind, Title: Join(" · ", e.Cells()...), Y: y,
-		X: percent(left), Width: percent(right - left), Moment: right-left < 1, LabelX: percent(left), Anchor: "start",
-	}
-	label, room := []rune(e.Kind+": "+e.Text), 100-left
-	if float64(len(label)) > room*labelRoom/100 && right > room {
-		room, b.LabelX, b.Anchor = right, percent(right), "end"
-	}
-	if fits := int(room * labelRoom / 100); len(label) > fits {
-		label = append(label[:fits-1], '…')
-	}
-	b.Label = string(label)
-	return b
+func (e event) bar(left, right float64) bar {
+	return bar{Kind: e.Kind, Label: e.Text, Title: Join(" · ", e.Cells()...), X: percent(left), Width: percent(right - left), Moment: right-left < 1}
 }
 
 func ticksFor(span time.Duration) (step time.Duration, layout string) {

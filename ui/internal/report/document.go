@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"time"
 
 	"github.com/kbtui/kbtui/probes"
@@ -26,6 +25,7 @@ type document struct {
 	Unexplained []unexplained `json:"unexplained"`
 	Gaps        []gap         `json:"gaps"`
 	Actions     []action      `json:"actions"`
+	Cured       []cure        `json:"cured"`
 	Impact      []impact      `json:"impact"`
 	Timeline    []event       `json:"timeline"`
 	Marks       []mark        `json:"marks"`
@@ -135,37 +135,17 @@ type gap struct {
 	Reason string `json:"reason"`
 }
 
-// action leaves out the steps' previews: a diff may quote a file that holds secrets.
-type action struct {
-	ID       string    `json:"id,omitempty"`
-	Task     string    `json:"task,omitempty"`
-	Rule     string    `json:"rule"`
-	Fix      string    `json:"fix"`
-	Title    string    `json:"title"`
-	Node     string    `json:"node"`
-	Who      string    `json:"who,omitempty"`
-	Began    time.Time `json:"began,omitzero"`
-	Ended    time.Time `json:"ended,omitzero"`
-	Outcome  string    `json:"outcome"`
-	Reason   string    `json:"reason"`
-	Steps    []change  `json:"steps"`
-	Weakens  string    `json:"weakens"`
-	FollowUp string    `json:"follow_up"`
-}
-
-type change struct {
-	Summary string `json:"summary"`
-	Undo    string `json:"undo"`
-	// Note is text to pass on.
-	Note string `json:"note,omitempty"`
-}
-
 func newDocument(s *probes.Snapshot, m Meta) document {
-	actions := actionsOf(s, m.Operator)
+	records := s.InForce
+	if m.Closed != nil {
+		records = append(m.Closed(), records...)
+	}
+	actions := actionsOf(s, records, m.Operator)
+	cures := curesOf(s, m.Rules, records, actions)
 	return document{
 		Replayed: m.Replayed, Anonymized: m.Anonymizer != nil, Operator: m.Operator,
 		Schema: 1, Name: m.Name, Time: s.Time, Simulated: m.Simulated, Live: s.Live, Settled: s.Settled,
-		Summary:  Verdict(s),
+		Summary:  summaryOf(s, cures),
 		API:      api{Status: string(s.API.Link), Server: s.API.Server, Reason: s.API.Reason, Via: s.API.Via},
 		Nodes:    convert(s.Nodes, newNode),
 		Findings: convert(s.Findings, newFinding),
@@ -176,7 +156,7 @@ func newDocument(s *probes.Snapshot, m Meta) document {
 			}
 		}),
 		Gaps:    convert(s.Gaps, func(g probes.Gap) gap { return gap{Node: g.Node, Source: g.Source, Reason: g.Reason} }),
-		Actions: actions, Impact: impactOf(s), Timeline: timelineOf(s, m, actions),
+		Actions: actions, Cured: cures, Impact: impactOf(s), Timeline: timelineOf(s, m, actions, cures),
 		Marks: convert(s.Marks, func(k probes.Mark) mark {
 			return mark{Node: k.Node, Source: k.Source, Time: datable(k.Time), Text: k.Text, Note: k.Note}
 		}),
@@ -215,53 +195,6 @@ func newFinding(f probes.Finding) finding {
 			return offer{ID: o.ID, Title: o.Title, Risk: o.Risk, Reversible: o.Reversible}
 		}),
 	}
-}
-
-// actionsOf lists the fixes of earlier runs that still owe something, and then those of this run.
-func actionsOf(s *probes.Snapshot, operator string) []action {
-	actions := []action{}
-	for _, r := range s.InForce {
-		a := action{
-			ID: r.ID, Task: string(probes.Apply), Rule: r.Rule, Fix: r.Fix, Title: r.Title, Node: r.Node, Began: r.Began,
-			Outcome: string(r.Outcome), Reason: "from the journal of an earlier run", Steps: []change{}, FollowUp: r.FollowUp,
-		}
-		if r.HalfDone() {
-			a.Outcome, a.FollowUp = string(probes.OutcomeUnknown), "It is half done: run kbtui journal finish "+r.ID+", or kbtui undo "+r.ID
-		}
-		if a.FollowUp != "" && !slices.ContainsFunc(s.Actions, func(now probes.Result) bool { return now.Plan.ID == r.ID && now.Outcome != probes.Refused }) {
-			actions = append(actions, a)
-		}
-	}
-	for _, r := range s.Actions {
-		if r.Outcome == probes.Undone {
-			for i := range actions {
-				if actions[i].ID == r.Plan.ID {
-					actions[i].FollowUp = ""
-				}
-			}
-		}
-		actions = append(actions, newAction(r, operator))
-	}
-	return actions
-}
-
-func newAction(r probes.Result, operator string) action {
-	a := action{
-		ID: r.Plan.ID, Task: string(r.Plan.Task), Rule: r.Plan.Rule, Fix: r.Plan.Fix, Title: r.Plan.Title, Node: r.Plan.Node,
-		Who: operator, Began: r.Began, Ended: r.Ended, Outcome: string(r.Outcome), Reason: r.Reason, Steps: []change{},
-	}
-	if r.Outcome == probes.Refused {
-		return a // Nothing changed, so nothing is weaker and nothing is owed.
-	}
-	a.Weakens, a.FollowUp = r.Plan.Weakens, r.Plan.FollowUp
-	for _, s := range r.Plan.Steps {
-		c := change{Summary: s.Summary, Undo: s.Undo}
-		if s.Note {
-			c.Note = s.Preview
-		}
-		a.Steps = append(a.Steps, c)
-	}
-	return a
 }
 
 // datable drops a time that RFC 3339 cannot hold, so that one garbled log

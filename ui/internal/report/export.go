@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +34,11 @@ func ExportBundle(ctx context.Context, dir string, now time.Time, session Bundle
 
 // SaveBundle writes a session's evidence to a file that does not exist yet.
 func SaveBundle(ctx context.Context, path string, session Bundler) error {
-	if err := save(path, func(w io.Writer) error { return session.WriteBundle(ctx, w) }); err != nil {
+	d, err := newDraft(filepath.Dir(path), func(w io.Writer) error { return session.WriteBundle(ctx, w) })
+	if err == nil {
+		err = d.publish(path)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
@@ -43,10 +46,17 @@ func SaveBundle(ctx context.Context, path string, session Bundler) error {
 
 // CheckNew says why no new file can be made at path, so that nobody waits for a scan to learn it.
 func CheckNew(path string) error {
-	if err := save(path, func(io.Writer) error { return nil }); err != nil {
+	switch _, err := os.Lstat(path); {
+	case err == nil:
+		return fmt.Errorf("cannot write %s: %w; choose another name", path, errTaken)
+	case !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot write %s: %w", path, cause(err))
+	}
+	d, err := newDraft(filepath.Dir(path), func(io.Writer) error { return nil })
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	return os.Remove(path)
+	return os.Remove(d.path)
 }
 
 func export(what, dir string, now time.Time, extension string, write func(io.Writer) error) (string, error) {
@@ -54,41 +64,17 @@ func export(what, dir string, now time.Time, extension string, write func(io.Wri
 	if err != nil {
 		return "", fmt.Errorf("cannot find the folder to write in: %w", err)
 	}
-	for path, n := stem+extension, 2; ; path, n = fmt.Sprintf("%s-%d%s", stem, n, extension), n+1 {
-		switch err := save(path, write); {
-		case err == nil:
-			return path, nil
-		case !errors.Is(err, errTaken):
-			return "", fmt.Errorf("cannot write %s in %s: %w", what, filepath.Dir(stem), err)
-		}
+	path := stem + extension
+	d, err := newDraft(filepath.Dir(stem), write)
+	if err == nil {
+		err = d.publish(path)
 	}
-}
-
-var errTaken = errors.New("it exists already, and kbtui overwrites nothing; choose another name")
-
-// save makes a private file, and leaves none if it fails: half of one would pass for the whole.
-func save(path string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		err = errTaken
+	for n := 2; errors.Is(err, errTaken); n++ {
+		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
+		err = d.publish(path)
 	}
 	if err != nil {
-		return cause(err)
+		return "", fmt.Errorf("cannot write %s in %s: %w", what, filepath.Dir(stem), err)
 	}
-	buffer := bufio.NewWriter(file)
-	if err = write(buffer); err == nil {
-		err = errors.Join(buffer.Flush(), file.Sync())
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(cause(err), os.Remove(path))
-	}
-	return nil
-}
-
-// cause drops the file's name, which the caller gives better.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
+	return path, nil
 }

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/kbtui/kbtui/probes"
@@ -17,11 +18,23 @@ var signs = map[string]string{
 	string(probes.Passed): "✓", string(probes.Failed): "✗", string(probes.Waiting): "waiting", string(probes.Skipped): "–", string(probes.Unseen): "·",
 }
 
+// Tone is the kind of finding whose colour the summary has.
+func (d document) Tone() string {
+	switch {
+	case len(d.Cured) > 0 && !slices.ContainsFunc(d.Findings, func(f finding) bool { return f.Kind() == "cause" }):
+		return "resolved"
+	case len(d.Findings) > 0:
+		return d.Findings[0].Kind()
+	}
+	return ""
+}
+
 // writeHTML writes one page that loads nothing and runs nothing.
 func (d document) writeHTML(w io.Writer) error {
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"impactHeader":   func() []string { return impactHeader },
 		"timelineHeader": func() []string { return timelineHeader },
+		"onsetsTitle":    func() string { return onsetsTitle },
 		"sign":           func(progress string) string { return signs[progress] },
 		"paragraphs":     func(text string) []string { return strings.Split(text, "\n\n") },
 	}).Parse(htmlPage)

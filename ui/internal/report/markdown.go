@@ -14,8 +14,8 @@ func (d document) markdown() string {
 	m.heading(2, "Summary")
 	m.paragraph(d.Summary)
 	m.fields(d.Facts())
-	m.section("Impact", len(d.Impact), "No node is known to be held up.")
-	m.table(impactHeader, convert(d.Impact, impact.Cells))
+	m.section("Impact", len(d.impacts()), "No node is known to be held up.")
+	m.table(impactHeader, d.ImpactRows())
 	m.section("Timeline", len(d.Timeline), "Nothing that was found has a time.")
 	if len(d.Timeline) > 0 {
 		m.table(timelineHeader, convert(d.Timeline, event.Cells))
@@ -50,12 +50,24 @@ func (d document) markdown() string {
 		m.code(u.Origin(), u.Example)
 	}
 	m.section("Not collected", len(d.Gaps), "No source is known to be missing.")
-	m.list("", convert(d.Gaps, gap.String))
+	m.list("", d.Missing())
 	if len(d.Nodes) > 0 {
 		m.heading(2, "Nodes")
-		m.table([]string{"Node", "Role", "State", "Membership", "Lines read"}, convert(d.Nodes, func(n node) []string {
+		m.table([]string{"Node", "Role", "State", "Membership", "Lines read"}, convert(d.NodeRows(), func(n nodeRow) []string {
 			return []string{n.Name, n.Role, n.State(), n.Membership, strconv.Itoa(n.Lines)}
 		}))
+		for _, n := range d.NodeRows() {
+			if n.Names != "" {
+				m.list(n.Heading(), []string{n.Names})
+			}
+		}
+	}
+	if crowded := d.Crowded(); len(crowded) > 0 {
+		m.heading(2, onsetsTitle)
+		for _, i := range crowded {
+			m.heading(3, i.Heading())
+			m.table([]string{"Since", "Nodes"}, convert(i.Cohorts(), func(c cohort) []string { return []string{c.Since, c.Names()} }))
+		}
 	}
 	return strings.TrimSuffix(m.String(), "\n")
 }
@@ -70,7 +82,7 @@ func (m *page) finding(f finding) {
 	for _, e := range f.Evidence {
 		m.code("Evidence: "+e.Origin(), e.Text)
 	}
-	m.list("Checked", f.Checked())
+	m.list(f.CheckedTitle(), f.Checked())
 	m.table([]string{"Measured"}, convert(f.Details, func(d detail) []string { return append([]string{d.Label}, d.Values...) }))
 	m.code("To settle it", f.Settle)
 	m.list("Fixes", convert(f.Fixes, offer.String))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,9 +28,13 @@ type section struct {
 // Sections sorts the findings into causes, symptoms and the rest, keeping their rank.
 func (d document) Sections() []section {
 	var sections []section
+	all := slices.DeleteFunc(slices.Clone(d.Findings), func(f finding) bool { return isCured(d.Cured, f.Rule) })
+	for _, c := range d.Cured {
+		all = append(all, c.finding(d.Findings))
+	}
 	for _, s := range [][2]string{{"cause", "Root cause"}, {"symptom", "Symptoms"}, {"possible", "Possible causes"}, {"resolved", "Resolved"}} {
 		kind, title := s[0], s[1]
-		findings := slices.DeleteFunc(slices.Clone(d.Findings), func(f finding) bool { return f.Kind() != kind })
+		findings := slices.DeleteFunc(slices.Clone(all), func(f finding) bool { return f.Kind() != kind })
 		if kind == "cause" && len(findings) > 1 {
 			title += "s"
 		}
@@ -69,14 +74,18 @@ func (d document) Origin() string {
 		origin = "a bundle, taken at " + Stamp(d.Time) + " from " + origin
 	}
 	if d.Anonymized {
-		origin += "; host names and addresses are aliases"
+		origin += "; host names, addresses, user names and ids are aliases"
 	}
 	return origin
 }
 
 // Facts lists what the summary says beside the verdict.
 func (d document) Facts() []field {
-	return filled(field{"Time", Stamp(d.Time)}, field{"Operator", d.Operator}, field{"Evidence", d.Origin()}, field{"API", d.API.String()})
+	facts := filled(field{"Time", Stamp(d.Time)}, field{"Operator", d.Operator}, field{"Evidence", d.Origin()}, field{"API", d.API.String()})
+	if owed := len(d.Owed()); owed > 0 {
+		facts = append(facts, field{"Still owed", Count(owed, "follow-up")})
+	}
+	return facts
 }
 
 // Owed lists the actions that leave the operator something to do.
@@ -119,7 +128,7 @@ func (f finding) Facts() []field {
 		field{"Status", Join(", ", f.Status, f.Confidence, f.Severity)},
 		field{"Ended", f.Ended},
 		field{"Stage", f.Stage},
-		field{"Affects", Nodes(f.Nodes, len(f.Nodes))},
+		field{"Affects", someNodes(f.Nodes)},
 		field{"About", strings.Join(f.Subjects, ", ")},
 		field{"Seen", f.seen()},
 		field{"Explained by", strings.Join(f.ExplainedBy, ", ")},
@@ -142,6 +151,17 @@ func (e evidence) Origin() string { return Join(", ", Place(e.Node, e.Source), S
 
 // Origin says where and when the marked line was written.
 func (m mark) Origin() string { return Join(", ", Place(m.Node, m.Source), Stamp(m.Time)) }
+
+// CheckedTitle heads Checked, and says when the checks were made if the fault is over.
+func (f finding) CheckedTitle() string {
+	switch f.Status {
+	case string(probes.Fixed):
+		return "Checked before the fix"
+	case string(probes.Resolved):
+		return "Checked after it ended"
+	}
+	return "Checked"
+}
 
 // Checked lists the checks. Nodes that gave the same answer share a line.
 func (f finding) Checked() []string {
@@ -181,7 +201,64 @@ func (u unexplained) Origin() string {
 	return s
 }
 
-func (g gap) String() string { return Place(g.Node, g.Source) + ": " + g.Reason }
+// Missing lists the gaps. Nodes that have the same one share a line.
+func (d document) Missing() []string {
+	groups := alike(d.Gaps, func(g gap) string { return fmt.Sprint(g.Node == "", g.Source, "\n", g.Reason) })
+	return convert(groups, func(gaps []gap) string {
+		g := gaps[0]
+		if len(gaps) == 1 {
+			return Place(g.Node, g.Source) + ": " + g.Reason
+		}
+		return g.Source + ": " + g.Reason + " (on " + strings.Join(convert(gaps, func(g gap) string { return g.Node }), ", ") + ")"
+	})
+}
+
+// nodeRow is one node, or several that stand alike. Lines counts those of them all.
+type nodeRow struct {
+	node
+	// Names is empty for a single node.
+	Names string
+}
+
+// Heading says what the row's nodes have in common.
+func (n nodeRow) Heading() string { return Join(", ", n.Name, n.Role, n.State(), n.Membership) }
+
+// NodeRows is the table of nodes. Where they are many, those that stand alike share a row, and the broken come first.
+func (d document) NodeRows() []nodeRow {
+	if len(d.Nodes) <= maxNames {
+		return convert(d.Nodes, func(n node) nodeRow { return nodeRow{node: n} })
+	}
+	var broken, others []nodeRow
+	for _, nodes := range alike(d.Nodes, func(n node) string { return fmt.Sprintln(n.Role, n.Membership, n.Reachable, n.Steps) }) {
+		row := nodeRow{node: nodes[0]}
+		for _, n := range nodes[1:] {
+			row.Lines += n.Lines
+		}
+		if len(nodes) > 1 {
+			row.Name, row.Reason = Count(len(nodes), "node"), "see Not collected"
+			row.Names = strings.Join(convert(nodes, func(n node) string { return n.Name }), ", ")
+		}
+		if slices.ContainsFunc(row.Steps, func(s step) bool { return s.Progress == string(probes.Failed) }) {
+			broken = append(broken, row)
+		} else {
+			others = append(others, row)
+		}
+	}
+	return append(broken, others...)
+}
+
+// alike groups the items that have the same key, in order of appearance.
+func alike[T any](items []T, key func(T) string) (groups [][]T) {
+	places := map[string]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, seen := places[k]; !seen {
+			places[k], groups = len(groups), append(groups, nil)
+		}
+		groups[places[k]] = append(groups[places[k]], item)
+	}
+	return groups
+}
 
 // Heading names the fix and where it ran.
 func (a action) Heading() string {
@@ -190,9 +267,13 @@ func (a action) Heading() string {
 
 // Facts lists what was planned and how it ended.
 func (a action) Facts() []field {
-	facts := []field{{"Outcome", Join(": ", a.Outcome, a.Reason)}, {"Who", a.Who}, {"When", Join(" to ", Stamp(a.Began), Stamp(a.Ended))}}
+	facts := []field{{"Outcome", Join(": ", a.Outcome, a.Reason)}, {"Who", a.Who}, {"When", Join(" to ", slices.Compact([]string{Stamp(a.Began), Stamp(a.Ended)})...)}}
 	for _, s := range a.Steps {
 		facts = append(facts, field{"Step", Join("; undo: ", s.Summary, s.Undo)}, field{"Note", s.Note})
 	}
-	return filled(append(facts, field{"Weakens", a.Weakens}, field{"Journal", a.ID})...)
+	journal := a.ID
+	if a.Earlier {
+		journal += ", from another run of kbtui"
+	}
+	return filled(append(facts, field{"Weakens", a.Weakens}, field{"Journal", journal})...)
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"reflect"
 	"strings"
 
 	"github.com/kbtui/kbtui/probes"
@@ -21,8 +20,12 @@ type Meta struct {
 	Simulated bool
 	// Replayed is true for a bundle of live nodes.
 	Replayed bool
-	// Anonymizer is the session's, or nil to keep host names and addresses.
-	Anonymizer func() (func(string) string, error)
+	// Rules are the session's. They name a fault that a fix has left no trace of.
+	Rules []probes.RuleText
+	// Closed is the session's, or nil to leave out the fixes of earlier runs that are no longer in force.
+	Closed func() []probes.Record
+	// Anonymizer is the session's, or nil to keep names, addresses and ids.
+	Anonymizer func() (text, who func(string) string, err error)
 }
 
 // Format is a way to write a report.
@@ -55,11 +58,11 @@ func unknownFormat(name string) error {
 func Write(w io.Writer, f Format, s *probes.Snapshot, m Meta) error {
 	d := newDocument(s, m)
 	if m.Anonymizer != nil {
-		alias, err := m.Anonymizer()
+		text, who, err := m.Anonymizer()
 		if err != nil {
 			return fmt.Errorf("cannot anonymise the report: %w", err)
 		}
-		anonymize(reflect.ValueOf(&d).Elem(), alias)
+		d.anonymize(text, who)
 	}
 	var err error
 	switch f {

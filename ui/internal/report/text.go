@@ -46,7 +46,7 @@ func (d document) text() string {
 		errs = append(errs, fmt.Sprintf("and %d more; -o json lists them all", more))
 	}
 	list("Unexplained errors", errs)
-	list("Not collected", convert(d.Gaps, gap.String))
+	list("Not collected", convert(d.Gaps, func(g gap) string { return Place(g.Node, g.Source) + ": " + g.Reason }))
 	return b.String()
 }
 

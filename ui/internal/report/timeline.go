@@ -19,7 +19,7 @@ type event struct {
 	Nodes []string `json:"nodes"`
 }
 
-func timelineOf(s *probes.Snapshot, m Meta, actions []action) []event {
+func timelineOf(s *probes.Snapshot, m Meta, actions []action, cures []cure) []event {
 	events := []event{}
 	add := func(from, to time.Time, kind, text string, nodes ...string) {
 		if !to.After(from) {
@@ -31,15 +31,25 @@ func timelineOf(s *probes.Snapshot, m Meta, actions []action) []event {
 		}
 	}
 	checked := s.Live || m.Replayed
+	for _, c := range cures {
+		add(c.Since, c.Time, "cause", c.Title, c.Nodes...)
+	}
 	for _, f := range s.Findings {
+		if isCured(cures, f.Rule) {
+			continue
+		}
+		kind := newFinding(f).Kind()
 		if first, last := span(s, f); !first.IsZero() {
-			add(first, last, newFinding(f).Kind(), f.Title, f.Nodes...)
+			add(first, last, kind, f.Title, f.Nodes...)
 		} else if checked && f.Count == 0 && f.Status == probes.Active {
-			add(s.Time, s.Time, newFinding(f).Kind(), f.Title+" (seen by a check; its start is not known)", f.Nodes...)
+			add(s.Time, s.Time, kind, f.Title+" (seen by a check; its start is not known)", f.Nodes...)
 		}
 	}
 	for _, a := range actions {
-		add(a.Began, a.Ended, "action", taskHeading(a.Task, a.Title)+": "+a.Outcome, a.Node)
+		// A fix of long ago would crowd all else into a corner.
+		if a.recent(s) || slices.ContainsFunc(events, func(e event) bool { return e.Time.Before(a.Began) }) {
+			add(a.Began, a.Ended, "action", taskHeading(a.Task, a.Title)+": "+a.Outcome, a.Node)
+		}
 	}
 	for _, mark := range s.Marks {
 		at := corrected(s, mark.Node, mark.Time)
@@ -54,13 +64,15 @@ func timelineOf(s *probes.Snapshot, m Meta, actions []action) []event {
 	return events
 }
 
-// span is when a finding's lines were written, less the clock offset of the node that it quotes first.
+// span is when a finding's lines were written, each less the clock offset of its own node.
 func span(s *probes.Snapshot, f probes.Finding) (first, last time.Time) {
-	name := ""
-	if len(f.Evidence) > 0 {
-		name = f.Evidence[0].Node
+	for _, on := range f.Spans {
+		first = earlier(first, corrected(s, on.Node, on.First))
+		if end := corrected(s, on.Node, on.Last); end.After(last) {
+			last = end
+		}
 	}
-	return corrected(s, name, f.First), corrected(s, name, f.Last)
+	return first, last
 }
 
 func corrected(s *probes.Snapshot, name string, t time.Time) time.Time {
@@ -79,7 +91,11 @@ func (e event) Cells() []string {
 	if !e.End.IsZero() {
 		lasted = max(e.End.Sub(e.Time).Round(time.Second), time.Second).String()
 	}
-	return []string{Stamp(e.Time), lasted, e.Kind, e.Text, Nodes(e.Nodes, 5)}
+	where := Nodes(e.Nodes, 3)
+	if e.Kind == "report" {
+		where = ""
+	}
+	return []string{Stamp(e.Time), lasted, e.Kind, e.Text, where}
 }
 
 // ClockNote says which clocks the timeline corrects, if any.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,11 +13,17 @@ import (
 	"github.com/kbtui/kbtui/probes"
 )
 
+func sighted(f *probes.Finding, node string, first, last time.Time) {
+	f.Spans = slices.Grow(f.Spans, 1)[:len(f.Spans)+1]
+	span := &f.Spans[len(f.Spans)-1]
+	span.Node, span.First, span.Last = node, first, last
+}
+
 // eventful is an incident on a node whose clock is a minute ahead.
 func eventful() *probes.Snapshot {
 	s := incident()
 	s.Nodes[0].ClockOffset = time.Minute
-	s.Findings[0].First, s.Findings[0].Last = moment.Add(-9*time.Minute), moment.Add(-time.Minute)
+	sighted(&s.Findings[0], "cp1", moment.Add(-9*time.Minute), moment.Add(-time.Minute))
 	s.Actions[0].Began, s.Actions[0].Ended = moment.Add(-2*time.Minute), moment.Add(-time.Minute)
 	s.Marks = []probes.Mark{{Note: "<b>first sign</b>", Evidence: probes.Evidence{Node: "cp1", Source: "journal", Time: moment.Add(-4 * time.Minute), Text: "marked line"}}}
 	return s
@@ -43,11 +50,11 @@ func TestNodesHeldUpAlikeShareARow(t *testing.T) {
 
 func TestTheTimelineIsDrawnToScale(t *testing.T) {
 	text := written(t, HTML, eventful())
-	wantInOrder(t, text, "<svg", ">02:56<", `<rect x="4.00%" width="73.60%"`, `<circle cx="50.00%"`, "&lt;b&gt;first sign", "</svg>")
+	wantInOrder(t, text, "<svg", ">02:56<", `<rect x="4.00%" width="73.60%"`, "&lt;b&gt;first sign", `<circle cx="50.00%"`, "</svg>")
 	for _, years := range []int{0, -2000} {
 		s := incident()
-		s.Findings[0].First = moment.AddDate(years, 0, 0)
-		if text := written(t, HTML, s); strings.Contains(text, "NaN") || strings.Count(text, "<line") > maxTicks+1 {
+		sighted(&s.Findings[0], "cp1", moment.AddDate(years, 0, 0), time.Time{})
+		if text := written(t, HTML, s); strings.Contains(text, "NaN") || strings.Count(text, "<text") > maxTicks+1 {
 			t.Errorf("over %d years:\n%s", years, text)
 		}
 	}
@@ -55,8 +62,8 @@ func TestTheTimelineIsDrawnToScale(t *testing.T) {
 
 func TestAnonymizeSparesKbtuisOwnWordsAndTheSnapshot(t *testing.T) {
 	s := eventful()
-	meta := Meta{Anonymizer: func() (func(string) string, error) {
-		return strings.NewReplacer("cp1", "alias1", "swap", "alias2").Replace, nil
+	meta := Meta{Anonymizer: func() (text, who func(string) string, err error) {
+		return strings.NewReplacer("cp1", "alias1", "swap", "alias2").Replace, strings.ToUpper, nil
 	}}
 	for _, f := range []Format{Text, JSON, Markdown, HTML} {
 		var b strings.Builder

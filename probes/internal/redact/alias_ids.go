@@ -1,0 +1,60 @@
+package redact
+
+import (
+	"fmt"
+	"strings"
+)
+
+// shapedID is an id that is known by its shape alone. Each group holds the digits of one kind.
+var shapedID = pattern(strings.Join([]string{
+	`([[:xdigit:]]{8}(?:[-_][[:xdigit:]]{4}){3}[-_][[:xdigit:]]{12})`, // a UUID
+	`(?:pod)?([[:xdigit:]]{32,})`,                                     // a machine id, unless it is longer
+	`([[:xdigit:]]{2}(?::[[:xdigit:]]{2}){5,})`,                       // a hardware address, unless it is longer
+	`\b(?:i|vol|eni|vpc|subnet|sg)-([0-9a-z]{20}|[0-9a-f]{17}|[0-9a-f]{8})\b`,
+	`\barn:aws[\w-]*:[\w-]+:[\w-]*:(\d{12})\b`,
+	`\bocid1\.\w+\.\w+\.[\w-]*\.(\w{20,})`,
+}, "|"))
+
+// instanceName is how AWS may name a machine. Rules know it, so its alias has the same shape.
+var instanceName = pattern(`^i-[0-9a-f]{17}$`)
+
+const (
+	machineIDGroup, machineIDLength = 2, 32
+	hardwareGroup, hardwareLength   = 3, 17
+)
+
+// ids replaces each id by a number of the same shape, so that what reads ids still can.
+func (a *Aliases) ids(s string) string {
+	var b strings.Builder
+	done := 0
+	for _, at := range shapedID().FindAllStringSubmatchIndex(s, -1) {
+		group := 1
+		for at[2*group] < 0 {
+			group++
+		}
+		start, end := at[2*group], at[2*group+1]
+		if group == machineIDGroup && end-start != machineIDLength || group == hardwareGroup && end-start != hardwareLength {
+			continue // a digest or a fingerprint
+		}
+		b.WriteString(s[done:start] + a.id(s[start:end]))
+		done = end
+	}
+	return b.String() + s[done:]
+}
+
+// id goes by the digits alone: a machine id is often its system's UUID without the dashes.
+func (a *Aliases) id(id string) string {
+	digits := strings.Join(strings.FieldsFunc(strings.ToLower(id), isIDSeparator), "")
+	if strings.Trim(digits, digits[:1]) == "" {
+		return id // all zeros or all ones, which means none or everybody
+	}
+	fresh, alias := fmt.Sprintf("%0*d", len(digits), number(&a.serials, digits)), []rune(id)
+	for i, r := range alias {
+		if !isIDSeparator(r) {
+			alias[i], fresh = rune(fresh[0]), fresh[1:]
+		}
+	}
+	return string(alias)
+}
+
+func isIDSeparator(r rune) bool { return r == '-' || r == '_' || r == ':' }

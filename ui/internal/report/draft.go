@@ -1,0 +1,83 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+var errTaken = errors.New("it exists already, and kbtui overwrites nothing")
+
+// draft is a whole file under a temporary name. Only a whole one gets its real
+// name, even if kbtui is killed: half of a report would pass for all of it.
+type draft struct {
+	path string
+	// link gives a file a second name, and fails if that is taken.
+	link func(old, name string) error
+}
+
+// newDraft writes a private file in dir, and returns once it is on the disk. It leaves none if it fails.
+func newDraft(dir string, write func(io.Writer) error) (draft, error) {
+	file, err := os.CreateTemp(dir, ".kbtui-partial-") // its mode is 0600
+	if err != nil {
+		return draft{}, cause(err)
+	}
+	buffer := bufio.NewWriter(file)
+	if err = write(buffer); err == nil {
+		err = cmp.Or(buffer.Flush(), file.Sync())
+	}
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return draft{}, errors.Join(cause(err), os.Remove(file.Name()))
+	}
+	return draft{file.Name(), os.Link}, nil
+}
+
+// publish gives the draft its name, unless that is taken. After a failure the draft is still there, and the error says where.
+func (d draft) publish(path string) error {
+	err := d.link(d.path, path)
+	if err == nil {
+		_ = os.Remove(d.path) // a second name for a whole file does no harm
+	} else if !errors.Is(err, fs.ErrExist) {
+		err = d.claimAndRename(path)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		err = errTaken
+	}
+	if err != nil {
+		return fmt.Errorf("%w; all of it is in %s", cause(err), d.path)
+	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = dir.Sync() // Windows cannot, and does not need to
+		_ = dir.Close()
+	}
+	return nil
+}
+
+// claimAndRename is for file systems without hard links. A rename overwrites, so it is given an empty file of our own to replace.
+func (d draft) claimAndRename(path string) error {
+	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_ = claim.Close() // nothing was written
+	if err = os.Rename(d.path, path); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
+}
+
+// cause drops the file's name, which the caller gives better.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
+}
