@@ -116,7 +116,8 @@ func TestFiveHundredNodesStayReadable(t *testing.T) {
 		console := term.Start(t, kbtui(t, "open", dir), columns, rows)
 		console.WaitMatch(`NODE.*\n +5 nodes .*✗.*\n +495 nodes [^✗]*$(?s:.*)swap is on`)
 		walk(t, console,
-			step{"g\r", `▸ w099 .*✗.*\s+w199 .*\s+w299 .*\s+w399 .*\s+w499 `},
+			step{"i", `^Checked +\? nothing on the machine(?s:.*)^Fixes +turn swap off`},
+			step{"\x1bg\r", `▸ w099 .*✗.*\s+w199 .*\s+w299 .*\s+w399 .*\s+w499 `},
 			step{"\x1bj\r", `▸ w000`},
 			step{"G", `▸ w498`},
 			step{":w257\r", `^  w257 (?s:.*)SOURCES`},

@@ -24,6 +24,9 @@ func (t target) findingRows(f frame) []row {
 		line := join(plain.say(report.Join(": ", c.Node, c.Claim)), dim.say(" – "+report.Join(": ", string(c.Answer), c.Reason)))
 		checks = append(checks, hang(join(answerMark(c), spaces(1)), line.wrap(room-2))...)
 	}
+	if len(checks) == 0 && len(finding.Evidence) > 0 {
+		checks = hang(warn.say("? "), plain.prose("nothing on the machine: this rests on the log lines alone", room-2))
+	}
 	for _, e := range finding.Evidence {
 		evidence = append(evidence, evidenceRows(e, room)...)
 	}
