@@ -10,7 +10,7 @@ var shapedID = pattern(strings.Join([]string{
 	`([[:xdigit:]]{8}(?:[-_][[:xdigit:]]{4}){3}[-_][[:xdigit:]]{12})`, // a UUID
 	`(?:pod)?([[:xdigit:]]{32,})`,                                     // a machine id, unless it is longer
 	`([[:xdigit:]]{2}(?::[[:xdigit:]]{2}){5,})`,                       // a hardware address, unless it is longer
-	`\b(?:i|vol|eni|vpc|subnet|sg)-([0-9a-z]{20}|[0-9a-f]{17}|[0-9a-f]{8})\b`,
+	`\b(?:i|vol|eni|vpc|subnet|sg)-([0-9a-f]{17}|[0-9a-f]{8})\b`,
 	`\barn:aws[\w-]*:[\w-]+:[\w-]*:(\d{12})\b`,
 	`\bocid1\.\w+\.\w+\.[\w-]*\.(\w{20,})`,
 }, "|"))
@@ -25,6 +25,9 @@ const (
 
 // ids replaces each id by a number of the same shape, so that what reads ids still can.
 func (a *Aliases) ids(s string) string {
+	if !mayHoldID(s) {
+		return s
+	}
 	var b strings.Builder
 	done := 0
 	for _, at := range shapedID().FindAllStringSubmatchIndex(s, -1) {
@@ -40,6 +43,24 @@ func (a *Aliases) ids(s string) string {
 		done = end
 	}
 	return b.String() + s[done:]
+}
+
+// mayHoldID spares most lines the pattern.
+func mayHoldID(s string) bool {
+	digits := 0
+	for i := range len(s) {
+		switch c := s[i] | 0x20; {
+		case '0' <= s[i] && s[i] <= '9', 'a' <= c && c <= 'f':
+			if digits++; digits == 8 {
+				return true
+			}
+		case s[i] == ':' && i+6 < len(s) && s[i+3] == ':' && s[i+6] == ':':
+			return true
+		default:
+			digits = 0
+		}
+	}
+	return strings.Contains(s, "ocid1.")
 }
 
 // id goes by the digits alone: a machine id is often its system's UUID without the dashes.

@@ -52,9 +52,10 @@ func TestIDsKeepTheirShapeAndWhichAreEqual(t *testing.T) {
 			`aws:///eu-west-1a/i-00000000000000002 node "i-00000000000000002" arn:aws:iam::000000000003:role/x`},
 		{"gce://shop-prod/europe-west1-b/cp1 in shop-prod", "gce://id1/europe-west1-b/host1 in id1"},
 		{`hcloud://48151623 {"instanceId": "48151623"} server 48151623`, `hcloud://id2 {"instanceId": "id2"} server id2`},
+		{"ocid1.instance.oc1.phx.anyhqljtxyzwvutsrqponm", "ocid1.instance.oc1.phx.0000000000000000000004"},
 		{"linode://6443 on port 6443", "linode://id3 on port 6443"},
 		{"azure:///resourceGroups/payroll/providers/Microsoft.Compute/virtualMachines/cp1", "azure:///resourceGroups/id4/providers/Microsoft.Compute/virtualMachines/host1"},
-		{"link/ether 52:54:00:ab:cd:ef brd ff:ff:ff:ff:ff:ff", "link/ether 00:00:00:00:00:04 brd ff:ff:ff:ff:ff:ff"},
+		{"link/ether 52:54:00:ab:cd:ef brd ff:ff:ff:ff:ff:ff", "link/ether 00:00:00:00:00:05 brd ff:ff:ff:ff:ff:ff"},
 		{`sha256:ec2a51e33a5bdf5d1a7702f41e3eac75ec2a51e33a5bdf5d1a7702f41e3eac75 "instanceId": "unknown" --provider-id="" /etc/machine-id`},
 	})
 }
