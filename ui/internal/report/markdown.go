@@ -57,8 +57,8 @@ func (d document) markdown() string {
 			return []string{n.Name, n.Role, n.State(), n.Membership, strconv.Itoa(n.Lines)}
 		}))
 		for _, n := range d.NodeRows() {
-			if n.Names != "" {
-				m.list(n.Heading(), []string{n.Names})
+			if len(n.Names) > 0 {
+				m.list(n.Heading(), []string{strings.Join(n.Names, ", ")})
 			}
 		}
 	}

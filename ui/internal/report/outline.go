@@ -217,7 +217,7 @@ func (d document) Missing() []string {
 type nodeRow struct {
 	node
 	// Names is empty for a single node.
-	Names string
+	Names []string
 }
 
 // Heading says what the row's nodes have in common.
@@ -236,7 +236,7 @@ func (d document) NodeRows() []nodeRow {
 		}
 		if len(nodes) > 1 {
 			row.Name, row.Reason = Count(len(nodes), "node"), "see Not collected"
-			row.Names = strings.Join(convert(nodes, func(n node) string { return n.Name }), ", ")
+			row.Names = convert(nodes, func(n node) string { return n.Name })
 		}
 		if slices.ContainsFunc(row.Steps, func(s step) bool { return s.Progress == string(probes.Failed) }) {
 			broken = append(broken, row)
