@@ -4,6 +4,7 @@ facts:
   - id: node.hostname
     about: the host name
     type: text
+    varies: '.*'
     script: uname -n
   - id: node.kernel
     about: the kernel release
@@ -16,14 +17,17 @@ facts:
   - id: node.machineID
     about: the machine id
     type: text
+    varies: '.*'
     files: [/etc/machine-id]
   - id: node.bootID
     about: the id of this boot
     type: text
+    varies: '.*'
     files: [/proc/sys/kernel/random/boot_id]
   - id: node.uptime
     about: seconds since boot
     type: number
+    varies: '.*'
     files: [/proc/uptime]
   - id: node.clockOffset
     about: seconds that the node's clock is ahead of this machine's
@@ -59,10 +63,12 @@ facts:
   - id: node.memory
     about: kilobytes of memory, by their name in /proc/meminfo
     type: numbers
+    varies: '^MemAvailable.*|\d{1,5}$'
     script: grep -E '^(MemTotal|MemAvailable):' /proc/meminfo
   - id: node.swaps
     about: the active swap areas, as in /proc/swaps
     type: lines
+    varies: '\s+\d+\s+-?\d+$'
     files: [/proc/swaps]
     script: tail -n +2 "$f"
   - id: node.sysctls
@@ -104,15 +110,18 @@ facts:
   - id: node.addresses
     about: the IP addresses, as in ip addr
     type: addresses
+    varies: '.* on (veth|cali|lxc|azv|eni|gke|tap|vnet|br-)[0-9a-f].*'
     script: ip -o addr show
   - id: node.interfaces
     about: the names of the network interfaces
     type: lines
+    varies: '^(veth|cali|lxc|azv|eni|gke|tap|vnet|br-)[0-9a-f].*'
     files: [/sys/class/net]
     script: ls "$f"
   - id: node.listening
     about: the TCP ports that are listened on
     type: ports
+    varies: '^[3-6]\d{4}$'
     script: some grep -hs ':0000 0A ' /proc/net/tcp /proc/net/tcp6 || [ -r /proc/net/tcp ]
   - id: node.nameservers
     about: the name servers in /etc/resolv.conf
@@ -135,6 +144,7 @@ facts:
   - id: node.processes
     about: the oldest running process of each program that matters, by name
     type: processes
+    varies: ': -?\d+$'
     script: |
       cat /proc/uptime
       # A process may end between the listing and the reading.
@@ -143,6 +153,7 @@ facts:
   - id: node.files
     about: seconds since each telling file was last written; one that is missing is not listed
     type: ages
+    varies: ': -?\d+$'
     script: |
       date +%s
       for f in /etc/kubernetes/*.conf /etc/kubernetes/bootstrap-kubeconfig /etc/kubernetes/manifests/* \

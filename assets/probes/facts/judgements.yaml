@@ -4,6 +4,7 @@ facts:
   - id: node.unchangedFor
     about: seconds since the node booted or its Kubernetes files last changed
     type: number
+    varies: '.*'
     first:
       - >-
         (node.files.filter(f, f.startsWith('/etc/kubernetes/')).map(f, node.files[f]) + [node.uptime]).sort()[0]
@@ -47,6 +48,7 @@ facts:
   - id: node.servedPair
     about: the endpoint's foreign certificate, and the API server's own where it answers
     type: certificate-list
+    varies: '^names: .*'
     first:
       - "[node.foreignCertificates[0], node.direct[0].certificates[0]]"
       - "[node.foreignCertificates[0]]"
@@ -66,6 +68,7 @@ facts:
   - id: node.direct
     about: the API servers that answer the node at their own address, with the cluster's certificate
     type: paths
+    varies: '^(address|ips|certificates\.names): .*'
     first:
       - >-
         (present(node.localAddress) ? [node.localAPI] : node.internalAPI)

@@ -34,6 +34,7 @@ facts:
   - id: node.kubeletConfig
     about: the kubelet's configuration file
     type: yaml
+    varies: '^providerID: .*'
     files:
       - /var/lib/kubelet/config.yaml
       - /etc/kubernetes/kubelet-config.yaml
@@ -42,6 +43,7 @@ facts:
   - id: node.kubeletFlags
     about: the flags in the kubelet's environment files
     type: flags
+    varies: '^provider-id: .*'
     script: cat /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet /etc/kubernetes/kubelet.env 2>/dev/null | some grep -v '^[[:space:]]*#'
   - id: node.kubeletProxy
     about: the proxy settings that the kubelet is given, with names in lower case
@@ -65,6 +67,7 @@ facts:
   - id: node.etcd
     about: etcd's static pod
     type: manifest
+    varies: '^flags\.initial-cluster.*'
     files: [/etc/kubernetes/manifests/etcd.yaml]
   - id: node.kubeVipFile
     about: the path of kube-vip's static pod manifest
@@ -192,6 +195,7 @@ facts:
   - id: node.tokenID
     about: the id of the bootstrap token that the node joins with
     type: text
+    varies: '.*'
     first: [node.bootstrapConf.tokenID, node.joinConf.tokenID]
   - id: node.trust
     about: the CA that the node expects of the API server
@@ -217,6 +221,7 @@ facts:
   - id: node.endpoint
     about: the path from the node to its API endpoint
     type: path
+    varies: '^certificates\.names: .*'
     dial: node.endpointAddress
   - id: node.localAPI
     about: the path from the node to its own API server
@@ -226,5 +231,6 @@ facts:
   - id: node.internalAPI
     about: the paths from the node to the API servers' own addresses
     type: paths
+    varies: '^(address|ips|certificates\.names): .*'
     dial: cluster.apiAddresses
     direct: true

@@ -8,6 +8,7 @@ facts:
   - id: node.cloudInit
     about: cloud-init's status for this boot
     type: yaml
+    varies: '.*\.(start|finished): \d.*|^\S*last_update.*'
     files: [/run/cloud-init/status.json]
   - id: node.cloudInitErrors
     about: the errors of all cloud-init stages in this boot
@@ -24,6 +25,7 @@ facts:
   - id: node.cloudInitBoots
     about: the line with which cloud-init began each recent boot
     type: lines
+    varies: '.*'
     slow: true
     files: [/var/log/cloud-init.log]
     script: grep -a "running 'init-local'" "$f" | tail -n 10
@@ -46,14 +48,17 @@ facts:
   - id: node.vmwareReboot
     about: the lines in which guest customisation gave up on cloud-init and rebooted
     type: lines
+    varies: '^.*\d\d:\d\d:\d\d\S*'
     files: [/var/log/vmware-imc/toolsDeployPkg.log]
     script: some grep -aE 'Timed out waiting for cloud-init execution done|Trigger reboot' "$f"
   - id: node.karpenterStatus
     about: the status and phase that Karpenter's IBM bootstrap script last recorded
     type: yaml
+    varies: '(?i)^\w*(time|update|instance)\w*: .*'
     files: [/var/log/karpenter-bootstrap-status.json]
   - id: node.karpenterLastLine
     about: the last line that Karpenter's IBM bootstrap script logged
     type: text
+    varies: '^.*\d\d:\d\d:\d\d'
     files: [/var/log/karpenter-bootstrap.log]
     script: tail -n 1 "$f"

@@ -106,10 +106,12 @@ facts:
   - id: node.cpuManagerState
     about: the CPU manager's checkpoint
     type: yaml
+    varies: '^(checksum|entries|defaultCpuSet)\b.*'
     files: [/var/lib/kubelet/cpu_manager_state]
   - id: node.memoryManagerState
     about: the memory manager's checkpoint
     type: yaml
+    varies: '^(checksum|entries|machineState)\b.*'
     files: [/var/lib/kubelet/memory_manager_state]
 
   - id: node.cniBinaries
@@ -126,21 +128,25 @@ facts:
   - id: node.cniSubnets
     about: the subnets written in the CNI configuration
     type: lines
+    varies: '.*'
     files: *cniConfig
     script: grep -oE '"subnet" *. *"[0-9a-f.:/]+"' "$f" | some grep -oE '[0-9a-f][0-9a-f.:]+/[0-9]+'
   - id: node.flannelSubnet
     about: the subnet that flannel leased for the node
     type: pairs
+    varies: '^FLANNEL_(IPV6_)?SUBNET.*'
     files: [/run/flannel/subnet.env]
   - id: node.bridgeSubnets
     about: the subnets that the bridge cni0 is meant to serve
     type: lines
+    varies: '.*'
     first:
       - "size(node.cniSubnets) > 0 ? node.cniSubnets : [node.flannelSubnet.FLANNEL_SUBNET]"
       - "[node.flannelSubnet.FLANNEL_SUBNET]"
   - id: node.podLeases
     about: the number of pod addresses that host-local has given out
     type: number
+    varies: '.*'
     files: [/var/lib/cni/networks]
     script: ls "$f"/* | some grep -cE '^[0-9a-f]+[.:][0-9a-f.:]+$'
 

@@ -18,6 +18,7 @@ facts:
   - id: node.kubeletArguments
     about: the flags and the names of proxy variables in each file of the kubelet's unit
     type: pairs
+    varies: '--provider-id[= ]\S+'
     script: |
       for f in /usr/lib/systemd/system/kubelet.service /usr/lib/systemd/system/kubelet.service.d/*.conf \
         /etc/systemd/system/kubelet.service /etc/systemd/system/kubelet.service.d/*.conf \

@@ -21,6 +21,7 @@ facts:
   - id: node.conntrack
     about: the number of tracked connections, and their limit
     type: numbers
+    varies: '^count.*'
     files: [/proc/sys/net/netfilter/nf_conntrack_max]
     script: |
       echo "max=$(cat "$f")"
@@ -28,6 +29,7 @@ facts:
   - id: node.defaultRoutes
     about: the default routes, IPv4 and IPv6, as in /proc/net
     type: lines
+    varies: '( [0-9a-f]{8}){3}\b'
     files: [/proc/net/route]
     # The kernel keeps an IPv6 default route on lo that only rejects.
     script: |

@@ -3,6 +3,7 @@ package facts
 import (
 	"fmt"
 	"io/fs"
+	"regexp"
 	"sync"
 
 	"cel.dev/cel-go/cel"
@@ -27,6 +28,11 @@ type Definition struct {
 	About string `yaml:"about"`
 	// Type names an entry of kinds.
 	Type string `yaml:"type"`
+
+	// Varies matches the part of a line that differs between nodes that are set up alike.
+	// Nodes are compared without it, and a line that it matches whole is not compared.
+	Varies string `yaml:"varies"`
+	varies *regexp.Regexp
 
 	// Files are shell patterns. The first that exists is $f to the script; with none the fact is absent.
 	Files []string `yaml:"files"`
@@ -112,6 +118,11 @@ func (c *Catalogue) read(name string) error {
 			return file.Errorf(at, "%s has the unknown type %q", d.ID, d.Type)
 		case d.probed() && kind.parse == nil:
 			return file.Errorf(at, "a script cannot give the type %q", d.Type)
+		}
+		if d.Varies != "" {
+			if d.varies, err = regexp.Compile(d.Varies); err != nil {
+				return file.Errorf(at, "%s: varies: %v", d.ID, err)
+			}
 		}
 		c.byID[d.ID] = d
 		c.Definitions = append(c.Definitions, d)

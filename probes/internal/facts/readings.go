@@ -30,18 +30,14 @@ type Value struct {
 	Common string
 }
 
-// individual matches "ID TEXT" for the values that say nothing by differing.
-var individual = regexp.MustCompile(`^node\.(` +
-	`(hostname|machineID|bootID|cloudID|uptime|unchangedFor|podLeases|tokenID|cniSubnets|bridgeSubnets|clockOffset) ` +
-	`|(cloudInitBoots|kubeletPair|servedPair) |internalAPI (address|ips):` +
-	`|(endpoint|localAPI|internalAPI|direct) certificates\.(names|fingerprint):` +
-	`|(memory|conntrack) .*(?i:free|available|cached|count)|dmi .*(?i:uuid|serial)|flannelSubnet FLANNEL_SUBNET` +
-	`|interfaces (veth|cali|lxc)|listening ([3-6]\d{4})$|disks .*free|units .*\.restarts:` +
-	`|\w+ (\S*\.)?(notBefore|notAfter|tokenID|last_update|start|finished):` +
-	`|(kubeletClientCert|kubeletIdentity|certificates) .*fingerprint:|\w+Conf client\.fingerprint:)`)
+// Below these a kubelet evicts pods, by default.
+const (
+	lowSpacePercent  = 15
+	lowInodesPercent = 5
+)
 
-// aged matches the facts whose names matter, and whose values are ages.
-var aged = regexp.MustCompile(`^node\.(files|processes)$`)
+// clockSlack is the offset, in seconds, that measuring over a slow link can give.
+const clockSlack = 5
 
 // Readings lists the node's facts, less the cluster's objects: those that were
 // measured, and then those that are worked out from them.
@@ -59,15 +55,8 @@ func (s *Scope) Readings() []Reading {
 		case fact.missing != nil:
 			r.Absent = true
 		default:
-			for _, text := range flatten("", fact.value) {
-				v := Value{Text: safe(text)}
-				if !individual.MatchString(d.ID + " " + v.Text) {
-					v.Common = blank(v.Text)
-				}
-				if aged.MatchString(d.ID) {
-					v.Common, _, _ = strings.Cut(v.Common, ": ")
-				}
-				r.Values = append(r.Values, v)
+			for _, v := range flatten("", fact.value) {
+				r.Values = append(r.Values, Value{safe(v.Text), blank(d.steady(safe(v.Common), fact.value))})
 			}
 		}
 		if len(d.First) > 0 {
@@ -79,16 +68,28 @@ func (s *Scope) Readings() []Reading {
 	return append(measured, derived...)
 }
 
+// steady takes out of one of the fact's values what differs between nodes that are set up alike.
+func (d *Definition) steady(text string, whole ref.Val) string {
+	switch offset, _ := whole.(types.Int); {
+	case d.Type == "clock" && max(offset, -offset) <= clockSlack:
+		return "right"
+	case d.varies != nil:
+		return d.varies.ReplaceAllString(text, "")
+	}
+	return text
+}
+
 var word = regexp.MustCompile(`[[:xdigit:]]*:[[:xdigit:]]*:[[:xdigit:]:]+|[[:alnum:]][[:alnum:].-]*`)
 
-// ownNames returns a function that blanks the node's name and addresses, where they stand as whole words.
+// ownNames returns a function that blanks the node's names and addresses, where they stand as whole words.
 func (s *Scope) ownNames() func(string) string {
 	// What is unknown is empty, and blanks nothing.
 	hostname, _ := s.Text("node.hostname")
 	addresses, _ := s.List("node.addresses.filter(a, a.interface != 'lo').map(a, a.ip)")
+	short, _, _ := strings.Cut(hostname, ".")
 	return func(text string) string {
 		return word.ReplaceAllStringFunc(text, func(w string) string {
-			if w == hostname || slices.Contains(addresses, w) {
+			if host, _, _ := strings.Cut(w, "."); strings.EqualFold(host, short) || slices.Contains(addresses, w) {
 				return "<own>"
 			}
 			return w
@@ -97,15 +98,22 @@ func (s *Scope) ownNames() func(string) string {
 }
 
 // flatten gives a line for each plain value within a value, after the names that lead to it.
-func flatten(path string, value ref.Val) (lines []string) {
+func flatten(path string, value ref.Val) (lines []Value) {
 	after := func(separator, text string) string {
 		if path == "" {
 			return text
 		}
 		return path + separator + text
 	}
-	if a, ok := value.Value().(Address); ok {
-		return []string{after(": ", fmt.Sprintf("%s/%d on %s", a.IP, a.Prefix, a.Interface))}
+	switch v := value.Value().(type) {
+	case Address:
+		text := after(": ", fmt.Sprintf("%s/%d on %s", v.IP, v.Prefix, v.Interface))
+		return []Value{{text, text}}
+	case Disk:
+		return []Value{{
+			fmt.Sprintf("%s: %.1f GiB and %.0f%% free, and %.0f%% of inodes", v.Path, float64(v.FreeBytes)/(1<<30), v.FreePercent, v.FreeInodesPercent),
+			fmt.Sprint(v.Path, " ", v.FreePercent < lowSpacePercent, v.FreeInodesPercent < lowInodesPercent),
+		}}
 	}
 	switch v := value.(type) {
 	case traits.Mapper:
@@ -113,7 +121,7 @@ func flatten(path string, value ref.Val) (lines []string) {
 			key := next.Next()
 			lines = append(lines, flatten(after(".", fmt.Sprint(key.Value())), v.Get(key))...)
 		}
-		slices.Sort(lines)
+		slices.SortFunc(lines, func(a, b Value) int { return strings.Compare(a.Text, b.Text) })
 		return lines
 	case traits.Lister:
 		for next := v.Iterator(); next.HasNext() == types.True; {
@@ -124,7 +132,12 @@ func flatten(path string, value ref.Val) (lines []string) {
 		if t := reflect.Indirect(reflect.ValueOf(value.Value())).Type(); t.Kind() == reflect.Struct {
 			for _, field := range reflect.VisibleFields(t) {
 				if name := field.Tag.Get("cel"); name != "" {
-					lines = append(lines, flatten(after(".", name), v.Get(types.String(name)))...)
+					for _, line := range flatten(after(".", name), v.Get(types.String(name))) {
+						if individual(value.Value(), name) {
+							line.Common = ""
+						}
+						lines = append(lines, line)
+					}
 				}
 			}
 			return lines
@@ -132,10 +145,23 @@ func flatten(path string, value ref.Val) (lines []string) {
 	}
 	for line := range strings.Lines(plainText(value)) {
 		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, after(": ", line))
+			lines = append(lines, Value{after(": ", line), after(": ", line)})
 		}
 	}
 	return lines
+}
+
+// individual reports whether a field is each node's own, in whichever fact it stands.
+func individual(of any, field string) bool {
+	switch v := of.(type) {
+	case Certificate: // Nodes share their CAs, and no other certificate.
+		return field == "notBefore" || field == "notAfter" || field == "fingerprint" && v.Subject != v.Issuer
+	case Kubeconfig:
+		return field == "tokenID"
+	case Unit:
+		return field == "restarts"
+	}
+	return false
 }
 
 func plainText(value ref.Val) string {
