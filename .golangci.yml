@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e]
+  build-tags: [e2e, bench]
   # Several runs on one machine wait for each other instead of failing.
   allow-serial-runners: true
 

@@ -3,7 +3,7 @@ RUN ?= .
 LINT := $(firstword $(wildcard .tools/bin/golangci-lint) golangci-lint)
 LAB := test/lab/lab.sh
 
-.PHONY: build test race generate lint e2e
+.PHONY: build test race generate lint e2e bench
 
 build:
 	go build -o kbtui .
@@ -31,3 +31,7 @@ e2e:
 	@go test -tags e2e -list '$(firstword $(subst /, ,$(value RUN)))' ./test/e2e | grep -q ^Test || { echo "no end-to-end test matches $(RUN), or they do not compile" >&2; exit 1; }
 	$(LAB) prepare
 	trap '$(LAB) down' EXIT; trap 'exit 130' INT TERM; go test -tags e2e -count=1 -timeout 120m -v -run '$(value RUN)' ./test/e2e
+
+# docs/performance.md says what this needs, and what it measures.
+bench:
+	trap '$(LAB) down' EXIT; trap 'exit 130' INT TERM; go test -tags bench -run '^$$' -bench '$(value RUN)' -benchtime 1x -timeout 60m ./test/bench

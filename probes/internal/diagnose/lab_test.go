@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/match"
 	"github.com/kbtui/kbtui/probes/internal/saved"
 )
 
@@ -18,9 +19,9 @@ type labLine struct {
 func labLogs(t *testing.T, name string) []labLine {
 	t.Helper()
 	var all []labLine
-	skipped, err := saved.Read(t.Context(), []string{"testdata/" + name + ".tar.zst"}, nil, func(log saved.Log, lines iter.Seq[logs.Line]) error {
-		for line := range lines {
-			all = append(all, labLine{line, log.Node, log.Name})
+	skipped, err := saved.Read(t.Context(), []string{"testdata/" + name + ".tar.zst"}, nil, func(log saved.Log, blocks iter.Seq[string]) error {
+		for line := range match.New(nil).Stream(log.Parser, blocks) {
+			all = append(all, labLine{line.Line, log.Node, log.Name})
 		}
 		return nil
 	})

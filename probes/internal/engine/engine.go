@@ -92,7 +92,7 @@ type Engine struct {
 type message struct {
 	to     *node
 	source string
-	line   match.Examined
+	line   *match.Examined
 	change func()
 }
 

@@ -69,19 +69,22 @@ func peekable(path string, stdin io.Reader) (input *bufio.Reader, done func()) {
 func (e *Engine) readLogs(ctx context.Context, paths []string, stdin io.Reader) error {
 	e.api.link, e.api.reason = Off, "saved logs"
 	read := 0
-	skipped, err := saved.Read(ctx, paths, stdin, func(log saved.Log, lines iter.Seq[logs.Line]) error {
+	skipped, err := saved.Read(ctx, paths, stdin, func(log saved.Log, blocks iter.Seq[string]) error {
 		name := logs.Clean(log.Node)
 		n := e.node(name)
 		if n == nil {
 			n = newNode(Host{Name: name})
 			e.nodes = append(e.nodes, n)
 		}
-		source := logs.Clean(log.Name)
-		for line := range lines {
-			e.add(n, source, e.matcher.Examine(line))
+		source, before := logs.Clean(log.Name), read
+		for line := range e.matcher.Stream(log.Parser, blocks) {
+			e.add(n, source, line)
 			if read++; read%20000 == 0 && e.options.Reading != nil {
 				e.options.Reading(name, source, read)
 			}
+		}
+		if read > before {
+			n.source(source).tally.Detach()
 		}
 		return ctx.Err()
 	})

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kbtui/kbtui/probes/internal/ascii"
 )
 
 const (
@@ -51,17 +53,13 @@ func Clean(s string) string {
 
 // cleanPrefix returns how many bytes at the start of s need no change.
 func cleanPrefix(s string) int {
-	i := 0
+	i := ascii.Printable(s)
 	for i < len(s) {
-		if c := s[i]; c >= ' ' && c <= '~' {
-			i++
-			continue
-		}
 		r, n := utf8.DecodeRuneInString(s[i:])
 		if r == utf8.RuneError && n == 1 || unsafeRune(r) {
 			break
 		}
-		i += n
+		i += n + ascii.Printable(s[i+n:])
 	}
 	return i
 }

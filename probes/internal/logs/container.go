@@ -9,31 +9,25 @@ const dockerPiece = 16 << 10
 // They are joined before cleaning, because a split can fall inside a character.
 type pieces [2][]byte
 
-// join returns the line that s completes. A Docker record becomes its time
-// and its text; a line that no runtime wrote is returned as it is.
-func (p *pieces) join(s string) (line string, whole bool) {
-	r, ok := readCRI(s)
-	if ok {
-		if !r.partial && len(p[r.stream]) == 0 {
-			return s, true
-		}
-	} else if r, ok = readDocker(s); !ok {
-		return s, true
-	}
+func (p *pieces) open() bool { return len(p[0])+len(p[1]) > 0 }
+
+// join returns the line that a runtime's record completes, or "" if more is to come.
+func (p *pieces) join(s string) string {
+	r, _ := readRecord(s)
 	open := p[r.stream]
 	if len(open) == 0 {
 		if !r.partial {
-			return r.head + r.text, true
+			return r.whole(s)
 		}
 		open = append(open, strings.Replace(r.head, " P ", " F ", 1)...)
 	}
 	open = appendCapped(open, []byte(r.text))
 	if r.partial {
 		p[r.stream] = open
-		return "", false
+		return ""
 	}
 	p[r.stream] = nil
-	return string(open), true
+	return string(open)
 }
 
 func (p *pieces) drain() []string {
@@ -52,6 +46,23 @@ type record struct {
 	head, text string
 	stream     int
 	partial    bool
+}
+
+func mayBeRecord(s string) bool { return at(s, 0) == '{' || at(s, 4) == '-' }
+
+func readRecord(s string) (record, bool) {
+	if at(s, 0) == '{' {
+		return readDocker(s)
+	}
+	return readCRI(s)
+}
+
+// whole returns the line of a record that was read from s. Docker's becomes its time and its text.
+func (r record) whole(s string) string {
+	if s[0] == '{' {
+		return r.head + r.text
+	}
+	return s
 }
 
 func readCRI(s string) (record, bool) {

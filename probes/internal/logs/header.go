@@ -21,13 +21,44 @@ type header struct {
 	done    bool   // rest is a program's own words and holds no more headers
 }
 
-func readHeader(text string) header {
-	h := header{rest: trimQuoting(text)}
-	if !h.peel() {
+func (h *header) read(text string) {
+	if h.rest = trimQuoting(text); h.readShort() {
+		h.peel()
+	} else if !h.peel() {
 		h.skipLabel()
 	}
 	h.readEvent()
-	return h
+}
+
+// readShort is a quick way through the first layer, for exactly "Dec 25 12:01:37 host program[pid]: ".
+func (h *header) readShort() bool {
+	const stampLen = len("Dec 25 12:01:37 ")
+	s := h.rest
+	if len(s) <= stampLen || s[3] != ' ' || s[6] != ' ' || s[stampLen-1] != ' ' {
+		return false
+	}
+	since, _, ok := readTimeOfDay(s[7 : stampLen-1])
+	st := stamp{month: englishMonth(s[:3]), day: pair(s, 4), since: since, clock: LocalClock, system: true}
+	if !ok || !st.valid() {
+		return false
+	}
+	s = s[stampLen:]
+	end := 0
+	for end < len(s) && !endsName[s[end]] {
+		end++
+	}
+	// Any other first word may be a level, a stream or a separator.
+	_, isLevel := levelNamed(s[:end])
+	if isLevel || end < 2 || at(s, end) != ' ' || !isLetter(s[0]) || strings.HasPrefix(s, "std") {
+		return false
+	}
+	line := h.rest
+	if h.rest = s[end+1:]; !h.readTag(false) {
+		h.rest = line
+		return false
+	}
+	h.stamp, h.dated, h.system = st, st, true
+	return true
 }
 
 // trimQuoting drops indentation, and the marks of a Markdown quote or code span.

@@ -2,11 +2,28 @@ package logs
 
 import "strings"
 
-var levelNames = map[string]Level{
-	"trace": Info, "trac": Info, "debug": Info, "debu": Info, "info": Info, "notice": Info, "message": Info,
-	"warning": Warning, "warn": Warning, "deprecated": Warning,
-	"error": Error, "erro": Error, "err": Error, "failed": Error, "dpanic": Error,
-	"fatal": Fatal, "fata": Fatal, "panic": Fatal, "pani": Fatal, "critical": Fatal, "crit": Fatal, "emerg": Fatal,
+// levelNamed reads a level's name in any case.
+func levelNamed(name string) (Level, bool) {
+	var lower [len("deprecated")]byte
+	if len(name) > len(lower) {
+		return Info, false
+	}
+	for i := range len(name) {
+		if lower[i] = name[i]; isUpper(name[i]) {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	switch string(lower[:len(name)]) {
+	case "trace", "trac", "debug", "debu", "info", "notice", "message":
+		return Info, true
+	case "warning", "warn", "deprecated":
+		return Warning, true
+	case "error", "erro", "err", "failed", "dpanic":
+		return Error, true
+	case "fatal", "fata", "panic", "pani", "critical", "crit", "emerg":
+		return Fatal, true
+	}
+	return Info, false
 }
 
 func letterLevel(c byte) (Level, bool) {
@@ -28,7 +45,7 @@ func letterLevel(c byte) (Level, bool) {
 func (h *header) readLevelTag() bool {
 	s := trimSpaces(h.rest[1:])
 	n := skipLetters(s, 0)
-	level, ok := lookup(levelNames, s[:n])
+	level, ok := levelNamed(s[:n])
 	if !ok || at(s, n) != ']' && (at(s, n) != ' ' || skipRange(s, 0, 'A', 'Z') != n) {
 		return false
 	}
@@ -44,8 +61,12 @@ func (h *header) readLevelColumn() bool {
 	s, bracketed := strings.CutPrefix(h.rest, "[")
 	s = trimSpaces(s)
 	n := skipLetters(s, 0)
-	level, ok := lookup(levelNames, s[:n])
-	switch next := at(s, n); {
+	next := at(s, n)
+	if next != ' ' && next != ':' && next != ']' {
+		return false
+	}
+	level, ok := levelNamed(s[:n])
+	switch {
 	case !ok:
 		return false
 	case bracketed && next == ']', !bracketed && (next == ' ' || next == ':') && skipRange(s, 0, 'A', 'Z') == n:
@@ -90,7 +111,7 @@ func (h *header) readLeadingWords() bool {
 		return false
 	}
 	// "Message:" and "Failed:" are field names in the output of kubectl describe.
-	level, ok := lookup(levelNames, s[:n])
+	level, ok := levelNamed(s[:n])
 	if !ok || s[:n] == "Message" || s[:n] == "Failed" {
 		return false
 	}

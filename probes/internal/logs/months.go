@@ -34,6 +34,9 @@ var weekdays = map[string]struct{}{"mon": {}, "tue": {}, "wed": {}, "thu": {}, "
 
 // monthOf returns the month that name stands for, or 0.
 func monthOf(name string) time.Month {
+	if m := englishMonth(name); m != 0 {
+		return m
+	}
 	name = strings.Trim(name, ".*") // French abbreviates with a dot; Markdown adds stars
 	if m, ok := lookup(months, name); ok {
 		return m
@@ -47,4 +50,35 @@ func monthOf(name string) time.Month {
 	}
 	letters := []rune(name)
 	return months[string(letters[:min(len(letters), 3)])]
+}
+
+// englishMonth is monthOf for what nearly every journal has.
+func englishMonth(name string) time.Month {
+	switch name {
+	case "Jan":
+		return time.January
+	case "Feb":
+		return time.February
+	case "Mar":
+		return time.March
+	case "Apr":
+		return time.April
+	case "May":
+		return time.May
+	case "Jun":
+		return time.June
+	case "Jul":
+		return time.July
+	case "Aug":
+		return time.August
+	case "Sep":
+		return time.September
+	case "Oct":
+		return time.October
+	case "Nov":
+		return time.November
+	case "Dec":
+		return time.December
+	}
+	return 0
 }

@@ -8,18 +8,24 @@ import (
 
 // futureSlack is how far past `near` a first line without a year may lie. It
 // covers zones and clocks that are off.
-const futureSlack = 31 * 24 * time.Hour
+const futureSlack = 31 * secondsADay
 
-const halfYear = 183 * 24 * time.Hour
+const (
+	secondsADay = 24 * 60 * 60
+	halfYear    = 183 * secondsADay
+)
 
-// Parser reads the lines of one log, in order. It is not safe for concurrent use.
+// Parser reads the lines of one log, in order. Only Draft is safe for concurrent use.
 type Parser struct {
 	program string
-	// latest ends the twelve months in which a time without a year is put.
-	latest time.Time
+	// latest ends the twelve months in which a time without a year is put. It is in Unix seconds.
+	latest int64
 	last   time.Time // of the last line that had a time
 	system bool      // the last time came from the journal or syslog
 	pieces pieces
+	// day is the last stamp that was looked up in the calendar, and midnight its start, in Unix seconds.
+	day      stamp
+	midnight int64
 }
 
 // NewParser returns a parser for one log. program is the default for lines that
@@ -27,37 +33,102 @@ type Parser struct {
 // last dated line; until there is one, it falls in the months before near, or
 // shortly after.
 func NewParser(program string, near time.Time) *Parser {
-	return &Parser{program: program, latest: near.Add(futureSlack)}
+	return &Parser{program: program, latest: near.Unix() + futureSlack}
 }
 
 // Around tells the parser that the log was written around t, before or after it.
-func (p *Parser) Around(t time.Time) { p.latest = t.Add(halfYear) }
+func (p *Parser) Around(t time.Time) { p.latest = t.Unix() + halfYear }
 
 // Parse reads one line, given without its ending. The format is recognised line
 // by line, since people paste mixtures. It returns false for a blank line, and
 // for a piece of a container's line, which is kept until the last piece comes.
 // The result does not refer to raw.
 func (p *Parser) Parse(raw []byte) (Line, bool) {
-	s := strings.TrimPrefix(string(raw), "\ufeff")
-	if isJournalRecord(s) {
-		if e, ok := parseJournal(s); ok {
-			p.note(e.Time, true)
-			return e.Line, true
+	var d Draft
+	p.Draft(string(raw), &d)
+	p.Finish(&d)
+	return d.Line, d.Text != ""
+}
+
+// Draft is a line as it reads by itself. Its Text is empty if there is no line to show.
+type Draft struct {
+	Line
+	stamp stamp
+	// system says that the stamp is the journal's or syslog's.
+	system bool
+	// record is what a container runtime wrote, and partial says that it is only a piece.
+	record  string
+	partial bool
+}
+
+// Draft does the costly part of Parse, which needs no other line, so many goroutines may call it at once.
+// The draft refers to raw.
+func (p *Parser) Draft(raw string, d *Draft) {
+	raw = strings.TrimPrefix(raw, "\ufeff")
+	if isJournalRecord(raw) {
+		if e, ok := parseJournal(raw); ok {
+			*d = Draft{Line: e.Line, system: true}
+			return
 		}
 	}
-	s, whole := p.pieces.join(s)
-	if !whole {
-		return Line{}, false
+	if !mayBeRecord(raw) {
+		p.draftText(raw, d)
+		return
 	}
-	return p.parseText(s)
+	r, ok := readRecord(raw)
+	switch {
+	case !ok:
+		p.draftText(raw, d)
+	case r.partial:
+		*d = Draft{record: raw, partial: true}
+	default:
+		p.draftText(r.whole(raw), d)
+		d.record = raw
+	}
+}
+
+func (p *Parser) draftText(s string, d *Draft) {
+	text := strings.TrimRight(Clean(s), " ")
+	var h header
+	if text != "" {
+		h.read(text)
+	}
+	if h.program == "" {
+		h.program = cmp.Or(p.program, h.guess)
+	}
+	*d = Draft{}
+	d.Level, d.Program, d.Text, d.Body, d.stamp, d.system = h.level, h.program, text, len(text)-len(h.rest), h.stamp, h.system
+}
+
+// Finish does the rest of Parse, for each draft in turn. It reports whether it
+// changed more than the time, as it does for the last piece of a container's line.
+func (p *Parser) Finish(d *Draft) (rewritten bool) {
+	if rewritten = d.partial || d.record != "" && p.pieces.open(); rewritten {
+		p.draftText(p.pieces.join(d.record), d)
+	}
+	// journalctl indents the later lines of a message. A time in one of them is
+	// the program's own, which may be in another zone than the journal's.
+	switch {
+	case d.Text == "":
+	case d.Clock != NoClock:
+		p.note(d.Time, true)
+	case d.stamp.clock != NoClock && (!p.system || d.Text[0] != ' ' || d.system):
+		d.Time, d.Clock = p.resolve(d.stamp), d.stamp.clock
+		p.note(d.Time, d.system)
+	case !p.last.IsZero():
+		d.Time, d.Clock = p.last, InheritedClock
+	}
+	return rewritten
 }
 
 // Flush returns the lines whose last piece never came. Call it at the end of a log.
 func (p *Parser) Flush() []Line {
 	var lines []Line
 	for _, s := range p.pieces.drain() {
-		if line, ok := p.parseText(s); ok {
-			lines = append(lines, line)
+		var d Draft
+		p.draftText(s, &d)
+		if p.Finish(&d); d.Text != "" {
+			lines = append(lines, d.Line)
 		}
 	}
 	return lines
@@ -65,26 +136,6 @@ func (p *Parser) Flush() []Line {
 
 func isJournalRecord(s string) bool {
 	return at(trimSpaces(s), 0) == '{' && strings.Contains(s, `"__REALTIME_TIMESTAMP"`)
-}
-
-func (p *Parser) parseText(s string) (Line, bool) {
-	text := strings.TrimRight(Clean(s), " ")
-	if text == "" {
-		return Line{}, false
-	}
-	h := readHeader(text)
-	line := Line{Level: h.level, Program: cmp.Or(h.program, p.program, h.guess), Text: text, Body: len(text) - len(h.rest)}
-	// journalctl indents the later lines of a message. A time in one of them is
-	// the program's own, which may be in another zone than the journal's.
-	continued := p.system && text[0] == ' ' && !h.system
-	switch {
-	case h.stamp.clock != NoClock && !continued:
-		line.Time, line.Clock = p.resolve(h.stamp), h.stamp.clock
-		p.note(line.Time, h.system)
-	case !p.last.IsZero():
-		line.Time, line.Clock = p.last, InheritedClock
-	}
-	return line, true
 }
 
 func (p *Parser) note(t time.Time, system bool) {
@@ -99,14 +150,20 @@ func (p *Parser) note(t time.Time, system bool) {
 const firstCredible = 946684800
 
 func (p *Parser) resolve(s stamp) time.Time {
-	if s.year != 0 {
-		return s.in(s.year)
+	// Most lines are of the same day as the one before, and calendars are slow.
+	sameDay := p.day.year == s.year && p.day.month == s.month && p.day.day == s.day
+	if ago := p.latest - p.midnight; sameDay && ago > futureSlack && ago < 2*halfYear-futureSlack {
+		return time.Unix(p.midnight, int64(s.since)).UTC()
 	}
-	year := p.latest.Year()
-	if t := s.in(year); !t.After(p.latest) {
-		return t
+	year := s.year
+	if year == 0 {
+		if year = time.Unix(p.latest, 0).UTC().Year(); s.in(year).Unix() > p.latest {
+			year--
+		}
 	}
-	return s.in(year - 1)
+	t := s.in(year)
+	p.day, p.midnight = s, t.Add(-s.since).Unix()
+	return t
 }
 
 // HasHeader reports whether raw starts the way a line of some known format
@@ -120,13 +177,17 @@ func HasHeader(raw []byte) bool {
 // Date returns a time with a year that raw states for itself, at any depth of
 // its headers. It tells the year of the lines around it that give none.
 func Date(raw []byte) (time.Time, bool) {
-	var p Parser
-	s, _ := p.pieces.join(string(raw))
+	s := string(raw)
+	if r, ok := readRecord(s); ok {
+		s = r.whole(s)
+	}
+	var h header
+	h.read(Clean(s))
 	var t time.Time
 	if e, ok := parseJournal(s); ok {
 		t = e.Time
-	} else if st := readHeader(Clean(s)).dated; st.year != 0 {
-		t = st.in(st.year)
+	} else if h.dated.year != 0 {
+		t = h.dated.in(h.dated.year)
 	} else if _, end, ok := strings.Cut(s, ", end at "); ok && strings.Contains(s, "-- Logs begin at ") {
 		if st, _, ok := readStamp(end); ok {
 			t = st.in(st.year)

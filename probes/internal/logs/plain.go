@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kbtui/kbtui/probes/internal/ascii"
 )
 
 // Plain returns the form of text that rule patterns are matched against, so
@@ -13,20 +15,40 @@ import (
 // characters, and any run of spaces, \n and \t one space. Text that is already
 // plain is returned without allocating.
 func Plain(text string) string {
-	e, ok := nextEdit(text, 0)
-	if !ok {
+	if _, ok := nextEdit(text, 0); !ok {
 		return text
 	}
-	var b strings.Builder
-	b.Grow(len(text))
-	done := 0
-	for ; ok; e, ok = nextEdit(text, done) {
-		b.WriteString(text[done:e.start])
-		b.WriteRune(e.with)
-		done = e.end
+	plain, _ := AppendPlain(make([]byte, 0, 512), text)
+	return string(plain)
+}
+
+// AppendPlain appends Plain(text). It reports true only if that is all ASCII.
+func AppendPlain(into []byte, text string) (_ []byte, isASCII bool) {
+	// Most lines need only their quotes unescaped and their spaces joined, which is quickly done.
+	for quick, rest := into, text; ; {
+		n := ascii.Ordinary(rest)
+		switch quick, rest = append(quick, rest[:n]...), rest[n:]; {
+		case rest == "":
+			return quick, true
+		case rest[0] == '\\' && at(rest, 1) == '"':
+			rest = rest[1:]
+		case rest[0] == ' ':
+			rest = rest[skipRange(rest, 0, ' ', ' ')-1:]
+		case rest[0] == '&' && isUpper(at(rest, 1)): // a pointer, as Go prints it
+			quick, rest = append(quick, '&'), rest[1:]
+		default:
+			return appendEdited(quick[:len(into)], text)
+		}
 	}
-	b.WriteString(text[done:])
-	return b.String()
+}
+
+func appendEdited(into []byte, text string) (_ []byte, isASCII bool) {
+	done, isASCII := 0, ascii.All(text)
+	for e, ok := nextEdit(text, 0); ok; e, ok = nextEdit(text, done) {
+		into = utf8.AppendRune(append(into, text[done:e.start]...), e.with)
+		done, isASCII = e.end, isASCII && e.with < utf8.RuneSelf
+	}
+	return append(into, text[done:]...), isASCII
 }
 
 // Locate maps the byte range [start, end) of Plain(text) to the range of text
@@ -57,13 +79,18 @@ type edit struct {
 // mayEdit holds the bytes that an edit can start with.
 var mayEdit = [256]bool{' ': true, '\\': true, '&': true, '#': true, 0xc2: true, 0xe2: true}
 
+// skipPlain returns the first offset from i at which an edit may start.
+func skipPlain(text string, i int) int {
+	i += max(0, ascii.Ordinary(text[i:])-1) // a space before an escape is part of its edit
+	for i < len(text) && (!mayEdit[text[i]] || text[i] == ' ' && !mayEdit[at(text, i+1)]) {
+		i++
+	}
+	return i
+}
+
 func nextEdit(text string, i int) (edit, bool) {
-	for i < len(text) {
+	for i = skipPlain(text, i); i < len(text); i = skipPlain(text, i) {
 		c := text[i]
-		if !mayEdit[c] || c == ' ' && !mayEdit[at(text, i+1)] {
-			i++
-			continue
-		}
 		r, n := unescape(text[i:])
 		end := i + n
 		for r == ' ' && end < len(text) {

@@ -13,7 +13,7 @@ func (h *header) readKlog() bool {
 	if !ok || at(s, 5) != ' ' {
 		return false
 	}
-	st := stamp{month: time.Month(number(s, 1, 2)), day: number(s, 3, 2), clock: LocalClock}
+	st := stamp{month: time.Month(pair(s, 1)), day: pair(s, 3), clock: LocalClock}
 	if st.since, s, ok = readTimeOfDay(s[6:]); !ok || !st.valid() {
 		return false
 	}
@@ -48,7 +48,7 @@ func (h *header) readJSON() bool {
 				st, _ = readValueStamp(unquote(value))
 			}
 		case "level", "severity":
-			level, hasLevel = lookup(levelNames, unquote(value))
+			level, hasLevel = levelNamed(unquote(value))
 		case "err":
 			hasError = true
 		case "v":
@@ -84,9 +84,11 @@ func (h *header) readLogfmt() bool {
 			break
 		}
 		key := s[:eq]
-		value, rest := word(s[eq+1:])
+		var value, rest string
 		if n := quotedLen(s[eq+1:]); n > 0 {
 			value, rest = s[eq+2:eq+n], trimSpaces(s[eq+1+n:])
+		} else {
+			value, rest = word(s[eq+1:])
 		}
 		ok := h.readPair(key, value)
 		found, leading, s = found || ok, leading && ok, rest
@@ -102,13 +104,16 @@ func (h *header) readPair(key, value string) bool {
 	switch key {
 	case "time", "ts", "t":
 		// Ansible and other relays escape the quotes.
-		st, ok := readValueStamp(strings.Trim(value, `\"`))
+		if strings.IndexByte(value, '"') >= 0 {
+			value = strings.Trim(value, `\"`)
+		}
+		st, ok := readValueStamp(value)
 		if ok {
 			h.setTime(st)
 		}
 		return ok
 	case "level", "lvl":
-		level, ok := lookup(levelNames, value)
+		level, ok := levelNamed(value)
 		if ok {
 			h.level = level
 		}
@@ -122,7 +127,7 @@ func (h *header) readLogrus() bool {
 	if at(h.rest, 4) != '[' {
 		return false
 	}
-	level, ok := lookup(levelNames, h.rest[:4])
+	level, ok := levelNamed(h.rest[:4])
 	inside, rest, closed := strings.Cut(h.rest[5:], "]")
 	if !ok || !closed || !isDigit(at(inside, 0)) {
 		return false
@@ -142,7 +147,7 @@ func (h *header) readCloudInit() bool {
 	}
 	tag, rest := word(s)
 	_, name, _ := strings.Cut(strings.TrimSuffix(tag, "]:"), "[")
-	level, ok := lookup(levelNames, name)
+	level, ok := levelNamed(name)
 	if ok {
 		h.level, h.rest, h.done = level, rest, true
 		h.program = cmp.Or(h.program, "cloud-init")

@@ -4,15 +4,15 @@ import "strings"
 
 // at returns s[i], or 0 past the end, which spares the scanners their length checks.
 func at(s string, i int) byte {
-	if i < len(s) {
+	if uint(i) < uint(len(s)) {
 		return s[i]
 	}
 	return 0
 }
 
-func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
-func isUpper(c byte) bool  { return c >= 'A' && c <= 'Z' }
-func isLetter(c byte) bool { return isUpper(c) || c >= 'a' && c <= 'z' }
+func isDigit(c byte) bool  { return c-'0' <= 9 }
+func isUpper(c byte) bool  { return c-'A' <= 'Z'-'A' }
+func isLetter(c byte) bool { return isUpper(c &^ ('a' - 'A')) }
 
 // skipRange returns the offset of the first byte from i that is outside lo to hi.
 func skipRange(s string, i int, lo, hi byte) int {
@@ -31,7 +31,12 @@ func skipLetters(s string, i int) int {
 	return i
 }
 
-func trimSpaces(s string) string { return s[skipRange(s, 0, ' ', ' '):] }
+func trimSpaces(s string) string {
+	for len(s) > 0 && s[0] == ' ' {
+		s = s[1:]
+	}
+	return s
+}
 
 // word splits s at its first run of spaces.
 func word(s string) (first, rest string) {
@@ -53,6 +58,14 @@ func number(s string, i, n int) int {
 		v = v*10 + int(c-'0')
 	}
 	return v
+}
+
+// pair is number for two digits.
+func pair(s string, i int) int {
+	if i+1 >= len(s) || !isDigit(s[i]) || !isDigit(s[i+1]) {
+		return -1
+	}
+	return int(s[i]-'0')*10 + int(s[i+1]-'0')
 }
 
 // lookup finds a short word in a table of lower-case keys, without allocating.

@@ -19,7 +19,11 @@ const cutMark = " [line cut at 1 MiB]"
 // before the error is returned.
 func Split(r io.Reader, each func(raw []byte) error) error {
 	s := splitter{each: each}
-	buf := make([]byte, 32<<10)
+	return s.read(r, 8<<10)
+}
+
+func (s *splitter) read(r io.Reader, size int) error {
+	buf := make([]byte, size)
 	for {
 		n, readErr := r.Read(buf)
 		if err := s.write(buf[:n]); err != nil {
@@ -40,13 +44,36 @@ func Split(r io.Reader, each func(raw []byte) error) error {
 	}
 }
 
+// BlockLen is enough that handing a block to another goroutine costs nothing, and little enough to stay in a processor's cache.
+const BlockLen = 64 << 10
+
+// SplitBlocks is Split for a whole file. It gives many lines at a time, with an LF between them, and looks at few of them singly.
+func SplitBlocks(r io.Reader, each func(lines []byte) error) error {
+	s := splitter{each: each, blocks: true}
+	return s.read(fullReads{r}, BlockLen)
+}
+
+// fullReads fills the buffer whenever it can.
+type fullReads struct{ io.Reader }
+
+func (r fullReads) Read(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = r.Reader.Read(p[n:])
+		n += more
+	}
+	return n, err
+}
+
 type splitter struct {
 	each    func([]byte) error
 	open    []byte // the start of a line that earlier reads left unfinished
+	blocks  bool   // each takes several lines at once
 	afterCR bool   // an LF that comes next belongs to the last line's ending
 }
 
 func (s *splitter) write(data []byte) error {
+	whole := s.blocks && bytes.IndexByte(data, '\r') < 0
 	lf := -1 // kept between rounds, so that CR-only text is searched once
 	for at := 0; at < len(data); {
 		if s.afterCR {
@@ -74,6 +101,15 @@ func (s *splitter) write(data []byte) error {
 			return err
 		}
 		at = stop + 1
+		if !whole {
+			continue
+		}
+		if last := bytes.LastIndexByte(data[at:], '\n'); last >= 0 {
+			if err := s.each(data[at : at+last]); err != nil {
+				return err
+			}
+			at += last + 1
+		}
 	}
 	return nil
 }

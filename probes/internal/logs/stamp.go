@@ -37,6 +37,9 @@ func readStamp(s string) (stamp, string, bool) {
 		return st, rest, true
 	}
 	// journalctl -o short-full and dmesg -T put a weekday first.
+	if c := at(s, 3); c != ' ' && c != '.' {
+		return stamp{}, "", false
+	}
 	day, s := word(s)
 	if _, ok := lookup(weekdays, strings.TrimSuffix(day, ".")); !ok {
 		return stamp{}, "", false
@@ -66,7 +69,7 @@ func readISO(s string) (stamp, string, bool) {
 	if sep != '-' && sep != '/' || at(s, 7) != sep || at(s, 10) != 'T' && at(s, 10) != ' ' {
 		return stamp{}, "", false
 	}
-	st := stamp{year: number(s, 0, 4), month: time.Month(number(s, 5, 2)), day: number(s, 8, 2), clock: LocalClock}
+	st := stamp{year: number(s, 0, 4), month: time.Month(pair(s, 5)), day: pair(s, 8), clock: LocalClock}
 	since, rest, ok := readTimeOfDay(s[11:])
 	if !ok || st.year < 1970 || st.year > lastYear || !st.valid() {
 		return stamp{}, "", false
@@ -110,19 +113,28 @@ func readZone(s string) (time.Duration, string, bool) {
 
 // readTimeOfDay reads "12:01:37" and any fraction.
 func readTimeOfDay(s string) (time.Duration, string, bool) {
-	h, m, sec := number(s, 0, 2), number(s, 3, 2), number(s, 6, 2)
-	if at(s, 2) != ':' || at(s, 5) != ':' || min(h, m, sec) < 0 || h > 23 || m > 59 || sec > 60 {
+	if len(s) < 8 || s[2] != ':' || s[5] != ':' {
 		return 0, "", false
 	}
-	d, i := time.Duration(h*3600+m*60+sec)*time.Second, 8
-	if c := at(s, i); (c == '.' || c == ',') && isDigit(at(s, i+1)) {
-		i++
-		for unit := time.Second / 10; isDigit(at(s, i)); i, unit = i+1, unit/10 {
-			d += time.Duration(s[i]-'0') * unit
+	h, m, sec := pair(s, 0), pair(s, 3), pair(s, 6)
+	if h|m|sec < 0 || h > 23 || m > 59 || sec > 60 {
+		return 0, "", false
+	}
+	d, s := time.Duration(h*3600+m*60+sec)*time.Second, s[8:]
+	if len(s) < 2 || s[0] != '.' && s[0] != ',' || !isDigit(s[1]) {
+		return d, s, true
+	}
+	i := 1
+	for ; i < len(s) && isDigit(s[i]); i++ {
+		if i < len(placeValues) {
+			d += time.Duration(s[i]-'0') * placeValues[i]
 		}
 	}
 	return d, s[i:], true
 }
+
+// placeValues are those of the digits of a second.
+var placeValues = [...]time.Duration{1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
 
 // readMonthDay reads syslog's "Dec 25 12:01:37", in any language that monthOf knows.
 func readMonthDay(s string) (stamp, string, bool) {

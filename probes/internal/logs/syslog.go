@@ -20,30 +20,36 @@ func (h *header) readOrigin(strict bool) bool {
 // readTag reads "program[pid]: ", or unless strict "program: ".
 func (h *header) readTag(strict bool) bool {
 	const maxPID = 7 // digits; the kernel's limit is 4194304
-	tag, rest := word(h.rest)
-	tag, ok := strings.CutSuffix(tag, ":")
-	if !ok {
-		return false
+	s, end := h.rest, 0
+	for end < len(s) && !endsName[s[end]] {
+		end++
 	}
-	name, pid, hasPID := strings.Cut(tag, "[")
-	if hasPID {
+	name := s[:end]
+	if at(s, end) == '[' {
 		// The API server's "Trace[123]: " and the kernel's "IOAPIC[0]: " only look like tags.
-		if n := skipDigits(pid, 0); n == 0 || n > maxPID || pid[0] == '0' || pid[n:] != "]" || name == "Trace" {
+		pid := end + 1
+		if end = skipDigits(s, pid); end == pid || end-pid > maxPID || s[pid] == '0' || at(s, end) != ']' || name == "Trace" {
 			return false
 		}
+		end++
 	} else if strict && name != "kernel" {
 		return false
 	}
-	if name == "" || strings.ContainsAny(name, `:="`) {
+	if name == "" || at(s, end) != ':' || end+1 < len(s) && s[end+1] != ' ' {
 		return false
 	}
-	h.program, h.rest = programName(name), rest
+	h.program, h.rest = programName(name), trimSpaces(s[end+1:])
 	return true
 }
 
+var endsName = [256]bool{' ': true, '[': true, ':': true, '=': true, '"': true}
+
 // programName drops a path, and the brackets of a process that systemd has not yet executed.
 func programName(tag string) string {
-	return strings.Trim(tag[strings.LastIndexByte(tag, '/')+1:], "()")
+	if tag = tag[strings.LastIndexByte(tag, '/')+1:]; at(tag, 0) == '(' || at(tag, len(tag)-1) == ')' {
+		return strings.Trim(tag, "()")
+	}
+	return tag
 }
 
 // readPriority reads syslog's "<27>", and the rest of an RFC 5424 header.

@@ -34,7 +34,7 @@ func builtIn(t testing.TB) (*rules.Set, *Matcher) {
 
 func TestEveryPatternHasALiteral(t *testing.T) {
 	_, m := builtIn(t)
-	for _, i := range m.filter.always {
+	for _, i := range m.tuner.current.Load().filter.always {
 		t.Errorf("tried on every line, for lack of four fixed characters: %s", m.patterns[i])
 	}
 }
@@ -78,7 +78,7 @@ func TestPrefilterChangesNoAnswer(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		line := logs.Line{Text: logs.Clean(strings.Join(rapid.SliceOfN(piece, 1, 2).Draw(t, "pieces"), " "))}
-		if fast, slow := m.Match(line), m.try(line, logs.Plain(line.Text), every); !reflect.DeepEqual(fast, slow) {
+		if fast, slow := m.Match(line), m.try("", logs.Plain(line.Text), every, m.rooms.New().(*room)); !reflect.DeepEqual(fast, slow) {
 			t.Fatalf("%d hits with the prefilter and %d without, in %s", len(fast), len(slow), line.Text)
 		}
 	})

@@ -18,24 +18,6 @@ const (
 	maxPrograms  = 200
 )
 
-// Examined is a line with all that can be learnt from it alone. Working that
-// out is the costly part, so readers do it, each on its own goroutine.
-type Examined struct {
-	logs.Line
-	Hits []Hit
-	// Template is set for an error that no rule knows.
-	Template string
-}
-
-// Examine matches a line.
-func (m *Matcher) Examine(line logs.Line) Examined {
-	e := Examined{Line: line, Hits: m.Match(line)}
-	if line.Level >= logs.Error && len(e.Hits) == 0 {
-		e.Template = logs.Template(line.Message())
-	}
-	return e
-}
-
 // Mark is a line and its place in its source.
 type Mark struct {
 	logs.Line
@@ -68,7 +50,10 @@ func (r *Run) IsAbout(program string) bool {
 		return program != "" && program == r.Last.Program
 	}
 	// A unit may be named for more than its program (k3s-agent), or for less (docker).
-	return name == program || strings.HasPrefix(name, program+"-") || name+"d" == program
+	if rest, ok := strings.CutPrefix(name, program); ok {
+		return rest == "" || rest[0] == '-'
+	}
+	return strings.TrimSuffix(program, "d") == name
 }
 
 // ErrorGroup is the errors of one source that share a template.
@@ -107,15 +92,21 @@ func NewTally() *Tally {
 }
 
 // Add counts the source's next line.
-func (t *Tally) Add(e Examined) {
-	mark := Mark{Line: e.Line, Index: t.Lines}
+func (t *Tally) Add(e *Examined) {
+	index := t.Lines
 	t.Lines++
-	if mark.Dated() {
-		if !mark.Time.Before(t.End.Time) {
-			t.End = mark
+	if e.Clock >= logs.LocalClock {
+		if !e.Time.Before(t.End.Time) {
+			t.End.Line, t.End.Index = e.Line, index
 		}
-		t.revive(mark)
+		if len(t.dead) > 0 {
+			t.revive(&e.Line)
+		}
 	}
+	if !e.notable() {
+		return
+	}
+	mark := Mark{Line: e.Line, Index: index}
 	known, noise := false, false
 	for _, hit := range e.Hits {
 		switch hit.Pattern.Kind {
@@ -137,15 +128,20 @@ func (t *Tally) Add(e Examined) {
 	}
 }
 
+// Detach lets go of the block that End came from. Call it after a Stream.
+func (t *Tally) Detach() {
+	t.End.Text, t.End.Program = strings.Clone(t.End.Text), strings.Clone(t.End.Program)
+}
+
 // dying is how long a program goes on printing, a stack trace for one, after its last words.
 const dying = 2 * time.Second
 
-func (t *Tally) revive(mark Mark) {
+func (t *Tally) revive(line *logs.Line) {
 	t.dead = slices.DeleteFunc(t.dead, func(run *Run) bool {
-		if !run.IsAbout(mark.Program) || mark.Time.Sub(run.Last.Time) <= dying {
+		if !run.IsAbout(line.Program) || line.Time.Sub(run.Last.Time) <= dying {
 			return false
 		}
-		run.Revived = mark.Time
+		run.Revived = line.Time
 		return true
 	})
 }

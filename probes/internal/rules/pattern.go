@@ -2,10 +2,10 @@ package rules
 
 import (
 	"errors"
-	"regexp"
 	"regexp/syntax"
-	"sync"
 	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/backtrack"
 )
 
 // Kind says what a matching line means.
@@ -55,22 +55,9 @@ type Pattern struct {
 	Kind Kind `yaml:"-"`
 	// Rule is nil for a Sign.
 	Rule *Rule `yaml:"-"`
-	// Syntax is the parsed expression.
-	Syntax *syntax.Regexp `yaml:"-"`
 
-	line, unless, from, notFrom expression
-}
-
-// expression is validated when it is read and compiled when it is first
-// needed: most never are, and compiling them all would slow every start.
-type expression struct {
-	source   string
-	compiled func() *regexp.Regexp
-}
-
-func newExpression(source string) (expression, *syntax.Regexp, error) {
-	parsed, err := syntax.Parse(source, syntax.Perl)
-	return expression{source, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}, parsed, err
+	line, unless, from, notFrom *backtrack.Regexp
+	groups                      []string
 }
 
 // prepare checks the pattern and fills in its defaults.
@@ -108,29 +95,40 @@ func newSign(source, from string) (*Pattern, error) {
 
 func (p *Pattern) parse(source string) error {
 	var errs [4]error
-	p.line, p.Syntax, errs[0] = newExpression("(?i)" + source)
-	p.unless, _, errs[1] = newExpression("(?i)" + p.Unless)
-	p.from, _, errs[2] = newExpression("(?i)^(?:" + p.From + ")$")
-	p.notFrom, _, errs[3] = newExpression("(?i)^(?:" + p.NotFrom + ")$")
+	p.line, errs[0] = backtrack.Parse("(?i)" + source)
+	if p.Unless != "" {
+		p.unless, errs[1] = backtrack.Parse("(?i)" + p.Unless)
+	}
+	if p.From != "" {
+		p.from, errs[2] = backtrack.Parse("(?i)^(?:" + p.From + ")$")
+	}
+	if p.NotFrom != "" {
+		p.notFrom, errs[3] = backtrack.Parse("(?i)^(?:" + p.NotFrom + ")$")
+	}
+	if p.line != nil {
+		p.groups = p.line.Syntax.CapNames()
+	}
 	return errors.Join(errs[:]...)
 }
 
 // String returns the pattern as RE2.
-func (p *Pattern) String() string { return p.line.source }
+func (p *Pattern) String() string { return p.line.String() }
+
+// Syntax returns the parsed expression.
+func (p *Pattern) Syntax() *syntax.Regexp { return p.line.Syntax }
 
 // Find matches the plain text of a program's line. It returns the offsets of
-// the match and of each group, or nil.
-func (p *Pattern) Find(program, plain string) []int {
-	if program != "" && (p.From != "" && !p.from.compiled().MatchString(program) ||
-		p.NotFrom != "" && p.notFrom.compiled().MatchString(program)) {
+// the match and of each group, or nil. The result may use the room that into has.
+func (p *Pattern) Find(program, plain string, into []int) []int {
+	if program != "" && (p.from != nil && !p.from.Match(program) || p.notFrom != nil && p.notFrom.Match(program)) {
 		return nil
 	}
-	found := p.line.compiled().FindStringSubmatchIndex(plain)
-	if found != nil && p.Unless != "" && p.unless.compiled().MatchString(plain) {
+	found := p.line.Find(plain, into)
+	if found != nil && p.unless != nil && p.unless.Match(plain) {
 		return nil
 	}
 	return found
 }
 
 // Groups returns the names of the groups, in the order of Find's offsets.
-func (p *Pattern) Groups() []string { return p.line.compiled().SubexpNames() }
+func (p *Pattern) Groups() []string { return p.groups }

@@ -18,17 +18,37 @@ var (
 // unfolding gives each the lines of a command's output one by one, where Ansible
 // folded them into one result. Left together, a warning would excuse the error
 // beside it, and a pattern would match across two messages.
-func unfolding(each func(raw []byte) error) func(raw []byte) error {
-	return func(raw []byte) error {
-		if !bytes.Contains(raw, []byte(`"stderr":`)) || !bytes.Contains(raw, []byte(`\n`)) {
-			return each(raw)
+func unfolding(each func(lines []byte) error) func(lines []byte) error {
+	return func(lines []byte) error {
+		if !hasFolded(lines) {
+			return each(lines)
 		}
-		for _, line := range unfold(raw) {
-			if err := each(line); err != nil {
-				return err
+		for raw := range bytes.SplitSeq(lines, []byte("\n")) {
+			unfolded := [][]byte{raw}
+			if hasFolded(raw) {
+				unfolded = unfold(raw)
+			}
+			for _, line := range unfolded {
+				if err := each(line); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
+	}
+}
+
+// hasFolded looks first for what is rare and quickly found.
+func hasFolded(lines []byte) bool {
+	for {
+		at := bytes.Index(lines, []byte(`\n`))
+		if at < 0 {
+			return false
+		}
+		line, rest, _ := bytes.Cut(lines[bytes.LastIndexByte(lines[:at], '\n')+1:], []byte("\n"))
+		if lines = rest; bytes.Contains(line, []byte(`"stderr":`)) {
+			return true
+		}
 	}
 }
 

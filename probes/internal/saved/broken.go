@@ -95,10 +95,10 @@ func unquoted(row []byte) []byte { return bytes.TrimPrefix(row, []byte("> ")) }
 
 func remainder(row []byte) []byte { return bytes.TrimSpace(unquoted(row)) }
 
-// split is logs.Split, with broken lines joined again.
+// split is logs.SplitBlocks, with broken lines joined again.
 func (b breaks) split(r io.Reader, each func(raw []byte) error) error {
 	if !b.found {
-		return logs.Split(r, each)
+		return logs.SplitBlocks(r, each)
 	}
 	var line []byte
 	last := 0 // where the last row of line starts

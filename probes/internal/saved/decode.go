@@ -57,13 +57,14 @@ func (c *content) start() []byte {
 }
 
 func (c *content) use(r io.Reader) {
+	const size = 64 << 10 // the decoder of text asks for 4 KiB at a time, which is too little for a system call
 	var err error
-	c.Reader = bufio.NewReader(readerFunc(func(p []byte) (n int, _ error) {
+	c.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (n int, _ error) {
 		if err == nil {
 			n, err = r.Read(p)
 		}
 		return n, err
-	}))
+	}), size)
 }
 
 // decompress recognises compression by content, since names are often wrong.

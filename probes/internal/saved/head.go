@@ -16,6 +16,7 @@ const headLen = 64 << 10
 type head struct {
 	date time.Time // of the first line that gives a year
 	// split cuts the file into the lines that were written, however they were broken since.
+	// It may give several at once, with an LF between them.
 	split func(r io.Reader, each func(raw []byte) error) error
 }
 

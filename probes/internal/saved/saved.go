@@ -1,5 +1,5 @@
 // Package saved reads logs that were saved earlier: files, folders, archives
-// and standard input. It works out which node each belongs to and parses it.
+// and standard input. It works out which node each belongs to, and mends its lines.
 // Nothing is ever written to disk.
 package saved
 
@@ -27,6 +27,8 @@ type Log struct {
 	Program string
 	// Near is a time close to the log's, which gives a year to lines without one.
 	Near time.Time
+	// Parser is for its lines.
+	Parser *logs.Parser
 }
 
 // Skipped is a file that could not be read, or not to its end.
@@ -34,15 +36,15 @@ type Skipped struct{ Node, Name, Reason string }
 
 // Read calls each once for every log under paths, where "-" means stdin. The
 // order is by node and name, with restarts and rotated files oldest first. The
-// lines may be ranged over only during the call.
+// text comes in blocks of whole lines, each ending in LF, and may be ranged over only during the call.
 //
 // It is an error if a path is missing, if no log holds any text, or if each
 // returns one. Files that fail among good ones are returned as skipped.
-func Read(ctx context.Context, paths []string, stdin io.Reader, each func(Log, iter.Seq[logs.Line]) error) ([]Skipped, error) {
+func Read(ctx context.Context, paths []string, stdin io.Reader, each func(Log, iter.Seq[string]) error) ([]Skipped, error) {
 	return read(ctx, defaultLimits, paths, stdin, each)
 }
 
-func read(ctx context.Context, lim limits, paths []string, stdin io.Reader, each func(Log, iter.Seq[logs.Line]) error) ([]Skipped, error) {
+func read(ctx context.Context, lim limits, paths []string, stdin io.Reader, each func(Log, iter.Seq[string]) error) ([]Skipped, error) {
 	f := finder{limits: lim, seen: map[string]bool{}}
 	files, err := f.find(ctx, paths, stdin)
 	if err != nil {
@@ -86,11 +88,11 @@ type file struct {
 var errStopped = errors.New("the caller wants no more lines")
 
 // deliver hands the file to each. A failure to read is left in f.problem.
-func (f *file) deliver(ctx context.Context, nodeDate time.Time, each func(Log, iter.Seq[logs.Line]) error) error {
+func (f *file) deliver(ctx context.Context, nodeDate time.Time, each func(Log, iter.Seq[string]) error) error {
 	date := cmp.Or(f.head.date, nodeDate)
-	log := Log{Node: f.node, Name: f.name, Program: f.program, Near: cmp.Or(date, f.modified)}
-	return each(log, func(yield func(logs.Line) bool) {
-		if err := f.parse(ctx, f.newParser(date), yield); err != nil && !errors.Is(err, errStopped) {
+	log := Log{Node: f.node, Name: f.name, Program: f.program, Near: cmp.Or(date, f.modified), Parser: f.newParser(date)}
+	return each(log, func(yield func(string) bool) {
+		if err := f.blocks(ctx, yield); err != nil && !errors.Is(err, errStopped) {
 			f.problem = err
 		}
 	})
@@ -108,25 +110,29 @@ func (f *file) newParser(date time.Time) *logs.Parser {
 	return p
 }
 
-func (f *file) parse(ctx context.Context, p *logs.Parser, yield func(logs.Line) bool) error {
+func (f *file) blocks(ctx context.Context, yield func(string) bool) error {
 	r, err := f.open()
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	err = f.head.split(contextReader(ctx, r), unfolding(func(raw []byte) error {
-		if line, ok := p.Parse(raw); ok && !yield(line) {
+	var block strings.Builder
+	err = f.head.split(contextReader(ctx, r), unfolding(func(lines []byte) error {
+		if block.Len() == 0 {
+			block.Grow(logs.BlockLen + 4<<10)
+		}
+		block.Write(lines)
+		if block.WriteByte('\n'); block.Len() < logs.BlockLen*3/4 {
+			return nil
+		}
+		defer block.Reset()
+		if !yield(block.String()) {
 			return errStopped
 		}
 		return nil
 	}))
-	if errors.Is(err, errStopped) {
-		return err
-	}
-	for _, line := range p.Flush() {
-		if !yield(line) {
-			break
-		}
+	if block.Len() > 0 {
+		yield(block.String())
 	}
 	return err
 }

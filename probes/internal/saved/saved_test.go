@@ -22,6 +22,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/match"
 )
 
 // tree maps paths to contents.
@@ -96,10 +97,10 @@ type result struct {
 }
 
 func readAll(lim limits, stdin string, paths ...string) (r result) {
-	r.skipped, r.err = read(context.Background(), lim, paths, strings.NewReader(stdin), func(l Log, lines iter.Seq[logs.Line]) error {
+	r.skipped, r.err = read(context.Background(), lim, paths, strings.NewReader(stdin), func(l Log, blocks iter.Seq[string]) error {
 		var texts []string
-		for line := range lines {
-			texts, r.lines = append(texts, line.Text), append(r.lines, line)
+		for line := range match.New(nil).Stream(l.Parser, blocks) {
+			texts, r.lines = append(texts, line.Text), append(r.lines, line.Line)
 		}
 		r.logs = append(r.logs, l.Node+" "+l.Name+": "+strings.Join(texts, "|"))
 		return nil
@@ -290,8 +291,8 @@ func TestWrappedLines(t *testing.T) {
 func TestCallerCanStop(t *testing.T) {
 	tree{"kubelet.log": "1\n2", "z": "3"}.enter(t)
 	var programs []string
-	_, err := Read(t.Context(), []string{"."}, nil, func(_ Log, lines iter.Seq[logs.Line]) error {
-		for l := range lines {
+	_, err := Read(t.Context(), []string{"."}, nil, func(log Log, blocks iter.Seq[string]) error {
+		for l := range match.New(nil).Stream(log.Parser, blocks) {
 			programs = append(programs, l.Program)
 			break
 		}

@@ -98,7 +98,7 @@ func continues(line, next []byte) bool {
 	return !logs.HasHeader(next)
 }
 
-// split is logs.Split, with wrapped lines joined again.
+// split is logs.SplitBlocks, with wrapped lines joined again.
 func (w wrapping) split(r io.Reader, each func(raw []byte) error) error {
 	var open []byte // a line whose last row filled the width
 	err := logs.Split(r, func(row []byte) error {

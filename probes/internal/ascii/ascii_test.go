@@ -1,0 +1,44 @@
+package ascii
+
+import (
+	"bytes"
+	"testing"
+)
+
+func TestEveryByteAtEveryPlace(t *testing.T) {
+	for c := range 256 {
+		for length := 1; length <= 100; length += 1 + length/70*9 {
+			for place := range length {
+				text := bytes.Repeat([]byte("mM_[`{@~!"), 12)[:length]
+				want := bytes.ToLower(text)
+				text[place], want[place] = byte(c), lower(byte(c))
+				s, printable, ordinary := string(text), length, length
+				if c < ' ' || c > '~' {
+					printable = place
+				}
+				if printable == place || c == '\\' || c == '&' || c == '#' {
+					ordinary = place
+				}
+				if Printable(s) != printable || printableWords(s) != printable || Ordinary(s) != ordinary || ordinaryWords(s) != ordinary || All(s) != (c < 128) {
+					t.Fatalf("%q: printable for %d, ordinary for %d, ASCII: %t", s, Printable(s), Ordinary(s), All(s))
+				}
+				same := HasPrefixFold(s, string(want))
+				if want[place] ^= 1; !same || HasPrefixFold(s, string(want)) {
+					t.Fatalf("%q is wrongly compared with %q", s, want)
+				}
+			}
+		}
+	}
+}
+
+func TestTwoSpacesAtEveryPlace(t *testing.T) {
+	for length := 2; length <= 100; length++ {
+		for place := range length - 1 {
+			text := bytes.Repeat([]byte("m"), length)
+			text[place], text[place+1] = ' ', ' '
+			if s := string(text); Ordinary(s) != place || ordinaryWords(s) != place {
+				t.Fatalf("%q is ordinary for %d, or by words for %d", s, Ordinary(s), ordinaryWords(s))
+			}
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package ascii
+
+// Printable returns how many bytes at the start of s are from ' ' to '~'.
+func Printable(s string) int {
+	if hasVectors && len(s) > vectorLen {
+		return printableVectors(s)
+	}
+	return printableWords(s)
+}
+
+// Ordinary is Printable, and also stops at the start of an escape (\, & or #) and at two spaces in a row.
+func Ordinary(s string) int {
+	if hasVectors && len(s) > vectorLen {
+		return ordinaryVectors(s)
+	}
+	return ordinaryWords(s)
+}
+
+const vectorLen = 32
+
+// unprintable is not 0 if a byte is outside ' ' to '~'. Adding 1 makes DEL wide.
+func (w Word) unprintable() Word { return w.below(' ') | (w | (w + Each)).wide() }
+
+func printableWords(s string) (i int) {
+	for i+8 <= len(s) && Load(s[i:i+8]).unprintable() == 0 {
+		i += 8
+	}
+	for i < len(s) && s[i] >= ' ' && s[i] <= '~' {
+		i++
+	}
+	return i
+}
+
+func ordinaryWords(s string) (i int) {
+	for ; i+9 <= len(s); i += 8 {
+		nine := s[i : i+9]
+		w := Load(nine)
+		twoSpaces := (w ^ Each*' ') | (Load(nine[1:]) ^ Each*' ')
+		if w.unprintable()|twoSpaces.below(1)|w.has('\\')|w.has('&')|w.has('#') != 0 {
+			break
+		}
+	}
+	for ; i < len(s); i++ {
+		if c := s[i]; c < ' ' || c > '~' || c == '\\' || c == '&' || c == '#' || c == ' ' && i+1 < len(s) && s[i+1] == ' ' {
+			break
+		}
+	}
+	return i
+}

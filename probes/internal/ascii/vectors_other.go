@@ -1,0 +1,9 @@
+//go:build !amd64
+
+package ascii
+
+const hasVectors = false
+
+func printableVectors(s string) int { return printableWords(s) }
+
+func ordinaryVectors(s string) int { return ordinaryWords(s) }

@@ -1,0 +1,111 @@
+package backtrack
+
+import (
+	"regexp/syntax"
+	"strings"
+
+	"github.com/kbtui/kbtui/probes/internal/ascii"
+)
+
+// machine is one search of one ASCII text.
+type machine struct {
+	text   string
+	groups []int
+	// steps is what is left of the budget. Below 0, every answer is void.
+	steps int
+}
+
+// opens reports whether it is worth running n at a place.
+func (m *machine) opens(n *node, at int) bool { return at >= len(m.text) || n.opening.has(m.text[at]) }
+
+// run reports whether n and all that follows it match at a place.
+func (m *machine) run(n *node, at int) bool {
+	if m.steps--; m.steps < 0 {
+		return false
+	}
+	for text := m.text; ; n = n.next {
+		switch n.op {
+		case opLiteral:
+			if !ascii.HasPrefixFold(text[at:], n.text) {
+				return false
+			}
+			at += len(n.text)
+		case opAssert:
+			before, after := rune(-1), rune(-1)
+			if at > 0 {
+				before = rune(text[at-1])
+			}
+			if at < len(text) {
+				after = rune(text[at])
+			}
+			if syntax.EmptyOpContext(before, after)&n.assert == 0 {
+				return false
+			}
+		case opRun:
+			end := at + n.span(text[at:min(len(text), at+n.max)])
+			if m.steps -= (end - at) / 8; end-at < n.min {
+				return false
+			}
+			if end-at > n.min {
+				return m.runAfter(n, at+n.min, end)
+			}
+			at = end
+		case opChoice:
+			for _, choice := range n.choices {
+				if m.opens(choice, at) && m.run(choice, at) {
+					return true
+				}
+			}
+			return false
+		case opGroup:
+			old := m.groups[n.slot]
+			if m.groups[n.slot] = at; m.opens(n.next, at) && m.run(n.next, at) {
+				return true
+			}
+			m.groups[n.slot] = old
+			return false
+		case opEnd:
+			m.groups[1] = at
+			return true
+		}
+	}
+}
+
+// anyButNewline is what a dot matches.
+var anyButNewline = opening{^uint64(1 << '\n'), ^uint64(0)}
+
+// span returns how much of the text's start is of a run's class.
+func (n *node) span(text string) int {
+	if n.chars == anyButNewline {
+		line, _, _ := strings.Cut(text, "\n")
+		return len(line)
+	}
+	for i, class := 0, n.class; i < len(text); i++ {
+		if !class[text[i]] {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// runAfter tries what follows a run, at each place where the run may end.
+func (m *machine) runAfter(n *node, shortest, longest int) bool {
+	if n.outline != nil {
+		for at := longest; at >= shortest; at-- {
+			if at = n.outline.previous(m.text, at, shortest); at >= 0 && m.run(n.next, at) {
+				return true
+			}
+		}
+		return false
+	}
+	at, stop, step := longest, shortest-1, -1
+	if n.lazy {
+		at, stop, step = shortest, longest+1, 1
+	}
+	for ; at != stop; at += step {
+		if m.opens(n.next, at) && m.run(n.next, at) {
+			return true
+		}
+	}
+	return false
+}

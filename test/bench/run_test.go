@@ -1,0 +1,105 @@
+//go:build bench
+
+package bench
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// scratch holds what several benchmarks share.
+var scratch string
+
+func TestMain(m *testing.M) {
+	var err error
+	if scratch, err = os.MkdirTemp("", "kbtui-bench-"); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(scratch)
+	m.Run()
+}
+
+var build = sync.OnceValues(func() ([]byte, error) {
+	return exec.Command("go", "build", "-C", "../..", "-o", filepath.Join(scratch, "kbtui"), ".").CombinedOutput()
+})
+
+// kbtui returns a command that knows nothing of the user's keys, agent, kubeconfig or configuration.
+func kbtui(b *testing.B, args ...string) *exec.Cmd {
+	b.Helper()
+	if out, err := build(); err != nil {
+		b.Fatalf("building kbtui: %v\n%s", err, out)
+	}
+	cmd := exec.Command(filepath.Join(scratch, "kbtui"), args...)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + b.TempDir(), "TMPDIR=" + scratch, "KUBECONFIG=", "LANG=C.UTF-8"}
+	return cmd
+}
+
+// peer returns a command of the Debian package with this name.
+func peer(b *testing.B, debian, program string, args ...string) *exec.Cmd {
+	b.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		b.Fatalf("%s is not installed: apt-get install %s", program, debian)
+	}
+	cmd := exec.Command(program, args...)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + b.TempDir(), "LANG=C.UTF-8"}
+	return cmd
+}
+
+// cost is what one run of a program took.
+type cost struct {
+	wall, cpu time.Duration
+	// peakMB is resident memory.
+	peakMB float64
+	output []byte
+}
+
+// measure runs a command to its end. Status 1 is no failure: for kbtui it means a finding.
+func measure(b *testing.B, cmd *exec.Cmd) cost {
+	b.Helper()
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	began := time.Now()
+	output, err := cmd.Output()
+	wall := time.Since(began)
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+		b.Fatalf("%s: %v\n%s", cmd, err, &stderr)
+	}
+	state := cmd.ProcessState
+	return cost{wall, state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1000, output}
+}
+
+// race runs the commands by turns, so that a busy machine slows them alike, and returns each one's median run.
+func race(b *testing.B, rounds int, commands ...func() *exec.Cmd) []cost {
+	b.Helper()
+	runs := make([][]cost, len(commands))
+	for range rounds {
+		for i, command := range commands {
+			runs[i] = append(runs[i], measure(b, command()))
+		}
+	}
+	var medians []cost
+	for _, costs := range runs {
+		slices.SortFunc(costs, func(x, y cost) int { return cmp.Compare(x.wall, y.wall) })
+		medians = append(medians, costs[len(costs)/2])
+	}
+	return medians
+}
+
+// report gives a cost under a name, in place of the benchmark's own time.
+func (c cost) report(b *testing.B, name string) {
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(c.wall.Seconds(), name+"-s")
+	b.ReportMetric(c.cpu.Seconds(), name+"-cpu-s")
+	b.ReportMetric(c.peakMB, name+"-MB")
+}
