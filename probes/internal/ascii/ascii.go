@@ -1,9 +1,6 @@
 // Package ascii looks at text many bytes at a time, for the loops that every line of a log goes through.
 package ascii
 
-// Text is either form of it.
-type Text interface{ string | []byte }
-
 // Word is eight bytes of text, the first lowest.
 type Word uint64
 
@@ -14,7 +11,7 @@ const Each Word = 0x0101010101010101
 const highs = Each * 0x80
 
 // Load returns the first eight bytes of s. The compiler makes it one instruction.
-func Load[T Text](s T) Word {
+func Load(s string) Word {
 	_ = s[7]
 	return Word(s[0]) | Word(s[1])<<8 | Word(s[2])<<16 | Word(s[3])<<24 | Word(s[4])<<32 | Word(s[5])<<40 | Word(s[6])<<48 | Word(s[7])<<56
 }
@@ -52,7 +49,7 @@ func lower(c byte) byte {
 }
 
 // HasPrefixFold reports whether s starts with prefix, which is in lower case, once its ASCII letters are too.
-func HasPrefixFold[T Text](s T, prefix string) bool {
+func HasPrefixFold(s, prefix string) bool {
 	if len(s) < len(prefix) {
 		return false
 	}

@@ -65,14 +65,15 @@ func (n *node) opens() (o opening) {
 	return o
 }
 
-// An outline says which characters can stand at each of the first places of a match: bit i of an entry is for place i.
+// An outline says which characters cannot stand at each of the first places of a match: bit i of an entry is for place i.
 // One look-up a character then finds the few places where a match is worth trying.
 type outline struct {
-	allows [256]uint8
+	bars [256]uint8
 	// places is how many are known. No match is shorter.
 	places int
 }
 
+// outlineOf notes what can stand at each place, and then turns that round.
 func outlineOf(first *node) *outline {
 	o := &outline{places: 8}
 	type state struct {
@@ -83,7 +84,7 @@ func outlineOf(first *node) *outline {
 	allow := func(place int, chars opening) {
 		for c := range byte(128) {
 			if chars.has(c) {
-				o.allows[c] |= 1 << place
+				o.bars[c] |= 1 << place
 			}
 		}
 	}
@@ -97,8 +98,8 @@ func outlineOf(first *node) *outline {
 			o.places = place
 		case opLiteral:
 			for i, c := range []byte(n.text[:min(len(n.text), o.places-place)]) {
-				o.allows[c] |= 1 << (place + i)
-				o.allows[upper(c)] |= 1 << (place + i)
+				o.bars[c] |= 1 << (place + i)
+				o.bars[upper(c)] |= 1 << (place + i)
 			}
 			visit(n.next, place+len(n.text))
 		case opRun:
@@ -119,6 +120,9 @@ func outlineOf(first *node) *outline {
 		}
 	}
 	visit(first, 0)
+	for c := range o.bars {
+		o.bars[c] = ^o.bars[c] & (1<<o.places - 1)
+	}
 	return o
 }
 
@@ -127,9 +131,18 @@ func (o *outline) next(text string, at int) int {
 	if o.places == 0 {
 		return at
 	}
-	var state uint8
-	for whole := uint8(1) << (o.places - 1); at < len(text); at++ {
-		if state = (state<<1 | 1) & o.allows[text[at]]; state&whole != 0 {
+	// A bit of state is 0 while the text so far fits that many places. Above the last place nothing is barred, so a fit stays in sight.
+	state, fits := ^uint32(0), uint32(1)<<(o.places-1)
+	for ; at >= 0 && at+4 <= len(text); at += 4 {
+		four := text[at : at+4]
+		further := state<<4 | uint32(o.bars[four[0]])<<3 | uint32(o.bars[four[1]])<<2 | uint32(o.bars[four[2]])<<1 | uint32(o.bars[four[3]])
+		if ^further&(fits*0xf) != 0 {
+			break
+		}
+		state = further
+	}
+	for ; at < len(text); at++ {
+		if state = state<<1 | uint32(o.bars[text[at]]); state&fits == 0 {
 			return at + 1 - o.places
 		}
 	}
@@ -143,7 +156,7 @@ func (o *outline) previous(text string, at, stop int) int {
 	}
 	var state uint8
 	for i, last := min(at+o.places, len(text))-1, uint8(1)<<(o.places-1); i >= stop; i-- {
-		if state = (state>>1 | last) & o.allows[text[i]]; state&1 != 0 {
+		if state = (state>>1 | last) &^ o.bars[text[i]]; state&1 != 0 {
 			return i
 		}
 	}

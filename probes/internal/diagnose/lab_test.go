@@ -19,10 +19,12 @@ type labLine struct {
 func labLogs(t *testing.T, name string) []labLine {
 	t.Helper()
 	var all []labLine
-	skipped, err := saved.Read(t.Context(), []string{"testdata/" + name + ".tar.zst"}, nil, func(log saved.Log, blocks iter.Seq[string]) error {
-		for line := range match.New(nil).Stream(log.Parser, blocks) {
-			all = append(all, labLine{line.Line, log.Node, log.Name})
-		}
+	skipped, err := saved.Read(t.Context(), []string{"testdata/" + name + ".tar.zst"}, nil, func(log saved.Log, blocks iter.Seq[[]byte]) error {
+		match.New(nil).Stream(log.Parser, blocks, func(lines []match.Examined) {
+			for _, line := range lines {
+				all = append(all, labLine{line.Clone(), log.Node, log.Name})
+			}
+		})
 		return nil
 	})
 	if err != nil || len(skipped) > 0 || len(all) < 1000 {

@@ -7,9 +7,11 @@ import (
 	"io"
 	"iter"
 	"os"
+	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/bundle"
 	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/match"
 	"github.com/kbtui/kbtui/probes/internal/saved"
 )
 
@@ -68,28 +70,37 @@ func peekable(path string, stdin io.Reader) (input *bufio.Reader, done func()) {
 
 func (e *Engine) readLogs(ctx context.Context, paths []string, stdin io.Reader) error {
 	e.api.link, e.api.reason = Off, "saved logs"
-	read := 0
-	skipped, err := saved.Read(ctx, paths, stdin, func(log saved.Log, blocks iter.Seq[string]) error {
-		name := logs.Clean(log.Node)
-		n := e.node(name)
+	read, told := 0, time.Now()
+	skipped, err := saved.Read(ctx, paths, stdin, func(log saved.Log, blocks iter.Seq[[]byte]) error {
+		n, source := e.node(logs.Clean(log.Node)), logs.Clean(log.Name)
 		if n == nil {
-			n = newNode(Host{Name: name})
+			n = newNode(Host{Name: logs.Clean(log.Node)})
 			e.nodes = append(e.nodes, n)
 		}
-		source, before := logs.Clean(log.Name), read
-		for line := range e.matcher.Stream(log.Parser, blocks) {
-			e.add(n, source, line)
-			if read++; read%20000 == 0 && e.options.Reading != nil {
-				e.options.Reading(name, source, read)
+		e.matcher.Stream(log.Parser, blocks, func(lines []match.Examined) {
+			e.addAll(n, source, lines)
+			if read += len(lines); e.options.Reading != nil && time.Since(told) > frame {
+				e.options.Reading(n.Name, source, read)
+				told = time.Now()
 			}
-		}
-		if read > before {
-			n.source(source).tally.Detach()
-		}
+		})
 		return ctx.Err()
 	})
 	for _, s := range skipped {
 		e.skipped = append(e.skipped, Gap{Node: logs.Clean(s.Node), Source: logs.Clean(s.Name), Reason: logs.Clean(s.Reason)})
 	}
 	return err
+}
+
+// addAll is add for lines whose memory is used again.
+func (e *Engine) addAll(n *node, name string, lines []match.Examined) {
+	if len(lines) == 0 {
+		return
+	}
+	n.source(name).tally.AddAll(lines)
+	if !e.options.Once || e.options.KeepLines {
+		for i := range lines {
+			e.store.append(storeKey{n.Name, name}, lines[i].Clone())
+		}
+	}
 }

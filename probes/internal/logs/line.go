@@ -2,7 +2,10 @@
 // are safe to show and carry a time, a program and a level.
 package logs
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Level is how grave a line says that it is.
 type Level uint8
@@ -45,3 +48,13 @@ type Line struct {
 
 // Message returns the line without its time, host and log header.
 func (l Line) Message() string { return l.Text[l.Body:] }
+
+// Clone returns the line in memory of its own.
+func (l Line) Clone() Line {
+	both := l.Text + l.Program
+	if l.Text == "" || l.Program == "" {
+		both = strings.Clone(both) // adding nothing copies nothing
+	}
+	l.Text, l.Program = both[:len(l.Text)], both[len(l.Text):]
+	return l
+}

@@ -20,7 +20,7 @@ func PodSource(path string) (name, program string, ok bool) {
 	} else if f := strings.Split(stem, "_"); len(f) == 3 {
 		const shortestID = 12
 		dash := strings.LastIndexByte(f[2], '-')
-		if id := f[2][dash+1:]; dash > 0 && len(id) >= shortestID && only(id, "0123456789abcdef") {
+		if id := f[2][dash+1:]; dash > 0 && len(id) >= shortestID && strings.Trim(id, "0123456789abcdef") == "" {
 			namespace, pod, program = f[1], f[0], f[2][:dash]
 		}
 	}

@@ -45,7 +45,7 @@ func (s *splitter) read(r io.Reader, size int) error {
 }
 
 // BlockLen is enough that handing a block to another goroutine costs nothing, and little enough to stay in a processor's cache.
-const BlockLen = 64 << 10
+const BlockLen = 96 << 10
 
 // SplitBlocks is Split for a whole file. It gives many lines at a time, with an LF between them, and looks at few of them singly.
 func SplitBlocks(r io.Reader, each func(lines []byte) error) error {

@@ -60,7 +60,7 @@ func readStamp(s string) (stamp, string, bool) {
 
 // isZoneName accepts "CEST" and "+03". Names are ambiguous, so they give no offset.
 func isZoneName(w string) bool {
-	return len(w) >= 3 && len(w) <= 5 && (skipRange(w, 0, 'A', 'Z') == len(w) || only(w, "+-0123456789"))
+	return len(w) >= 3 && len(w) <= 5 && (skipRange(w, 0, 'A', 'Z') == len(w) || strings.Trim(w, "+-0123456789") == "")
 }
 
 // readISO reads "2026-12-25T12:01:37.5+01:00", also with slashes, a space, a comma or no zone.

@@ -1,17 +1,45 @@
 package logs
 
 import (
-	"bytes"
 	"strings"
+
+	"github.com/kbtui/kbtui/probes/internal/ascii"
 )
 
 const (
 	maxTemplate = 300
 	gap         = " ... "
 	blank       = '#'
-	// suffixAlphabet is what Kubernetes draws the random parts of names from.
-	suffixAlphabet = "bcdfghjklmnpqrstvwxz2456789"
 )
+
+const (
+	decimalDigit = 1 << iota
+	hexDigit
+	// suffixLetter is what Kubernetes draws the random parts of names from.
+	suffixLetter
+	// joiner stands between the parts of an address, time or id.
+	joiner
+)
+
+// alphabets says of each character which of those it is.
+var alphabets = func() (table [256]uint8) {
+	for bit, chars := range map[uint8]string{
+		decimalDigit: "0123456789", hexDigit: "0123456789abcdefABCDEF", suffixLetter: "bcdfghjklmnpqrstvwxz2456789", joiner: ".:-+/, ",
+	} {
+		for _, c := range []byte(chars) {
+			table[c] |= bit
+		}
+	}
+	return table
+}()
+
+// trimEnd drops the characters of an alphabet from the end of s.
+func trimEnd[Text string | []byte](s Text, alphabet uint8) Text {
+	for len(s) > 0 && alphabets[s[len(s)-1]]&alphabet != 0 {
+		s = s[:len(s)-1]
+	}
+	return s
+}
 
 // Template returns message with what differs between two reports of one error
 // (times, numbers, addresses, ids, hashes, pod-name suffixes) replaced by "#".
@@ -20,7 +48,7 @@ const (
 func Template(message string) string {
 	// Blanking shortens the text, so more is read than can be kept.
 	s := Plain(shorten(message, 16*maxTemplate))
-	out := make([]byte, 0, len(s))
+	out := make([]byte, 0, 512)
 	for i := 0; i < len(s); {
 		if n := queryLen(s[i:]); n > 0 {
 			i += n
@@ -36,8 +64,8 @@ func Template(message string) string {
 			continue
 		}
 		// The parts of one address, time or id share a blank.
-		joined := bytes.TrimRight(out, ".:-+/, ")
-		continues := len(out)-len(joined) <= 2 && bytes.HasSuffix(joined, []byte{blank})
+		joined := trimEnd(out, joiner)
+		continues := len(out)-len(joined) <= 2 && len(joined) > 0 && joined[len(joined)-1] == blank
 		keep := steadyPrefix(s, i, end, continues)
 		out = append(out, s[i:i+keep]...)
 		switch {
@@ -55,6 +83,9 @@ func shorten(s string, limit int) string {
 	if len(s) > limit {
 		half := (limit - len(gap)) / 2
 		s = s[:half] + gap + s[len(s)-half:]
+	}
+	if ascii.All(s) {
+		return s
 	}
 	return strings.ToValidUTF8(s, "")
 }
@@ -83,16 +114,19 @@ func steadyPrefix(s string, i, end int, afterBlank bool) int {
 	if i > 0 {
 		before = s[i-1]
 	}
-	hex := only(w, "0123456789abcdefABCDEF")
-	digits := strings.ContainsAny(w, "0123456789")
+	all, some := ^uint8(0), uint8(0)
+	for _, c := range []byte(w) {
+		all, some = all&alphabets[c], some|alphabets[c]
+	}
+	hex, digits := all&hexDigit != 0, some&decimalDigit != 0
 	switch {
-	case numbered[w]:
+	case digits && numbered[w]:
 		return len(w)
 	case isDigit(w[0]),
 		hex && (len(w) >= 8 || digits),
 		hex && (afterBlank && (before == '-' || before == ':') || len(w) == 2 && at(s, end) == ':' && at(s, end+3) == ':'),
 		digits && len(w) >= 20,
-		before == '-' && (len(w) == 5 || len(w) >= 8 && len(w) <= 10) && only(w, suffixAlphabet),
+		before == '-' && (len(w) == 5 || len(w) >= 8 && len(w) <= 10) && all&suffixLetter != 0,
 		isCalendarWord(w) && (afterBlank || isDateNext(s[end:])):
 		return 0
 	}
@@ -102,10 +136,8 @@ func steadyPrefix(s string, i, end int, afterBlank bool) int {
 			return len(prefix)
 		}
 	}
-	return len(strings.TrimRight(w, "0123456789"))
+	return len(trimEnd(w, decimalDigit))
 }
-
-func only(w, alphabet string) bool { return strings.Trim(w, alphabet) == "" }
 
 func isCalendarWord(w string) bool {
 	const names = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun"

@@ -9,7 +9,7 @@ import (
 
 const (
 	// Lengths of literals: the least that is looked for, and that past which one is hardly any rarer.
-	least, ample = 4, 20
+	least, ample = span - 2, 20
 	// maxWays times maxClauses fits the bits of a word.
 	maxWays, maxClauses = 21, 3
 	// maxProduct bounds the literals that come of joining alternatives.

@@ -2,9 +2,7 @@
 package match
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
@@ -15,8 +13,17 @@ import (
 // Hit is a pattern found in a line.
 type Hit struct {
 	Pattern *rules.Pattern
-	// Subject holds the pattern's named groups, less any that is not a plain name, path or address.
+	// Subject holds the pattern's named groups, less any that is not a plain name, path or address. Hits share it.
 	Subject map[string]string
+}
+
+// Examined is a line with all that can be learnt from it alone. Working that
+// out is the costly part, so readers do it, each on its own goroutine.
+type Examined struct {
+	logs.Draft
+	Hits []Hit
+	// Template is set for an error that no rule knows.
+	Template string
 }
 
 // Matcher tries every pattern on a line. It is safe for concurrent use.
@@ -26,23 +33,24 @@ type Matcher struct {
 	rooms    sync.Pool
 }
 
-// room is the memory in which one goroutine matches, so that an ordinary line needs none of its own.
+// room is the memory in which one goroutine matches, so that a line needs none of its own.
 type room struct {
 	sifting
-	// unsampled counts the lines since one was given to the tuner.
-	unsampled     int
+	subjects      subjects
 	plain, folded []byte
 	groups        [32]int
-	// values remembers whether a capture may be shown, since the same few come again and again.
-	values map[string]string
+	hits          []Hit
+	// unsampled counts the lines since one was given to the tuner.
+	unsampled int
+	// block and lines are Stream's.
+	block []byte
+	lines []Examined
 }
 
 // New returns a Matcher of the patterns.
 func New(patterns []*rules.Pattern) *Matcher {
 	m := &Matcher{patterns: patterns, tuner: newTuner(patterns)}
-	m.rooms.New = func() any {
-		return &room{sifting: sifting{satisfied: make([]uint64, len(patterns))}, values: map[string]string{}}
-	}
+	m.rooms.New = func() any { return &room{sifting: sifting{satisfied: make([]uint64, len(patterns))}} }
 	return m
 }
 
@@ -50,15 +58,35 @@ func New(patterns []*rules.Pattern) *Matcher {
 func (m *Matcher) Match(line logs.Line) []Hit {
 	r := m.rooms.Get().(*room)
 	defer m.rooms.Put(r)
-	return m.match(&line, r)
+	r.hits = r.hits[:0]
+	return append([]Hit(nil), m.match(&line, r)...)
 }
 
+// Examine matches a line.
+func (m *Matcher) Examine(line logs.Line) *Examined {
+	e := &Examined{Draft: logs.Draft{Line: line}, Hits: m.Match(line)}
+	e.findTemplate()
+	return e
+}
+
+func (m *Matcher) examine(e *Examined, r *room) {
+	e.Hits = m.match(&e.Line, r)
+	e.findTemplate()
+}
+
+func (e *Examined) findTemplate() {
+	if e.Template = ""; e.Level >= logs.Error && len(e.Hits) == 0 {
+		e.Template = logs.Template(e.Message())
+	}
+}
+
+// match adds the line's hits to the room's, and returns them.
 func (m *Matcher) match(line *logs.Line, r *room) []Hit {
-	plain, isASCII := logs.AppendPlain(r.plain[:0], line.Text)
-	r.plain = append(plain, padding...)
-	padded := r.plain
+	plain, isASCII := logs.AppendPlain(append(r.plain[:0], margin...), line.Text)
+	r.plain = append(plain, margin...)
+	plain, padded := plain[len(margin):], r.plain
 	if !isASCII {
-		r.folded = append(fold(r.folded[:0], plain), padding...)
+		r.folded = append(fold(append(r.folded[:0], margin...), plain), margin...)
 		padded = r.folded
 	}
 	tuned := m.tuner.current.Load()
@@ -66,17 +94,17 @@ func (m *Matcher) match(line *logs.Line, r *room) []Hit {
 		r.unsampled = 0
 		m.tuner.learn(plain)
 	}
-	candidates := tuned.filter.candidates(padded, &r.sifting)
+	candidates := tuned.filter.candidates(view(padded), &r.sifting)
 	if len(candidates) == 0 {
 		return nil
 	}
-	return m.try(line.Program, string(plain), candidates, r)
+	return m.try(line.Program, view(plain), candidates, r)
 }
 
 func (m *Matcher) try(program, plain string, candidates []int, r *room) []Hit {
-	var hits []Hit
+	start := len(r.hits)
 	for _, i := range candidates {
-		pattern := m.patterns[i]
+		pattern, hits := m.patterns[i], r.hits[start:]
 		earlier := slices.IndexFunc(hits, func(h Hit) bool { return pattern.Rule != nil && h.Pattern.Rule == pattern.Rule })
 		if earlier >= 0 && !outweighs(pattern, hits[earlier].Pattern) {
 			continue
@@ -85,55 +113,19 @@ func (m *Matcher) try(program, plain string, candidates []int, r *room) []Hit {
 		if found == nil {
 			continue
 		}
-		hit := Hit{Pattern: pattern, Subject: r.subjectOf(pattern, plain, found)}
+		hit := Hit{Pattern: pattern, Subject: r.subjects.of(pattern, plain, found)}
 		if earlier >= 0 {
 			hits[earlier] = hit
 		} else {
-			hits = append(hits, hit)
+			r.hits = append(r.hits, hit)
 		}
 	}
-	return hits
+	return r.hits[start:]
 }
 
 // outweighs orders the patterns of one rule: noise silences the rest, and then the surest counts.
 func outweighs(a, b *rules.Pattern) bool {
 	return b.Kind != rules.Noise && (a.Kind == rules.Noise || a.Kind < b.Kind)
-}
-
-// plainValue is what a capture must look like to be shown in advice, or to reach a check.
-var plainValue = regexp.MustCompile(`^[\w/\[-][\w.:/@\[\]=+-]{0,252}$`)
-
-func (r *room) subjectOf(pattern *rules.Pattern, plain string, found []int) map[string]string {
-	var subject map[string]string
-	for i, name := range pattern.Groups() {
-		if name == "" || found[2*i] < 0 {
-			continue
-		}
-		if value := r.vetted(plain[found[2*i]:found[2*i+1]]); value != "" {
-			if subject == nil {
-				subject = map[string]string{}
-			}
-			subject[name] = value
-		}
-	}
-	return subject
-}
-
-// vetted returns a copy of a capture, or "" if it is no plain value.
-func (r *room) vetted(capture string) string {
-	const remembered, longest = 1024, 256
-	value, known := r.values[capture]
-	if known || len(capture) > longest {
-		return value
-	}
-	if capture = strings.Clone(capture); plainValue.MatchString(capture) && redact.Text(capture) == capture {
-		value = capture
-	}
-	if len(r.values) >= remembered {
-		clear(r.values)
-	}
-	r.values[capture] = value
-	return value
 }
 
 // Shown returns a line's text with its secrets redacted, and where in that the

@@ -35,7 +35,7 @@ func builtIn(t testing.TB) (*rules.Set, *Matcher) {
 func TestEveryPatternHasALiteral(t *testing.T) {
 	_, m := builtIn(t)
 	for _, i := range m.tuner.current.Load().filter.always {
-		t.Errorf("tried on every line, for lack of four fixed characters: %s", m.patterns[i])
+		t.Errorf("tried on every line, for lack of six fixed characters: %s", m.patterns[i])
 	}
 }
 

@@ -5,7 +5,7 @@ import "slices"
 // prefilter keeps regular expressions off nearly all lines that they do not match. It finds the literals
 // of all patterns at once, at a cost that hardly depends on their number, and names the patterns that have all they need.
 type prefilter struct {
-	sieves [len(shapes)]sieve
+	sieve sieve
 	// ways holds for each pattern the sets of its clauses, one bit each, of which one must be satisfied whole.
 	ways [][]uint64
 	// always lists the patterns that have no usable literal.
@@ -24,7 +24,7 @@ type clauses struct {
 }
 
 // newPrefilter takes the ways of each pattern. What is common in the sample decides only how quick it is.
-func newPrefilter(patterns [][]way, sample []byte) *prefilter {
+func newPrefilter(patterns [][]way, sample string) *prefilter {
 	f, common := &prefilter{ways: make([][]uint64, len(patterns))}, takeCensus(sample)
 	literals := map[string]*literal{}
 	for i, ways := range patterns {
@@ -39,8 +39,7 @@ func newPrefilter(patterns [][]way, sample []byte) *prefilter {
 				for _, text := range c.literals {
 					if literals[text] == nil {
 						literals[text] = &literal{text: text}
-						shape := shapeFor(len(text))
-						f.sieves[shape].hold(literals[text], shape, common)
+						f.sieve.hold(literals[text], common)
 					}
 					literals[text].serve(i, bit)
 				}
@@ -67,15 +66,10 @@ type sifting struct {
 	touched, complete []int
 }
 
-// candidates returns, in order, the patterns that could match a text, which is ASCII or folded and ends in padding.
+// candidates returns, in order, the patterns that could match a text, which is ASCII or folded and has its margins.
 // The result lasts until room is used again.
-func (f *prefilter) candidates(padded []byte, room *sifting) []int {
-	found := room.found[:0]
-	for i := range f.sieves {
-		if s := &f.sieves[i]; s.entries != nil {
-			found = s.sift(padded, shapes[i], found)
-		}
-	}
+func (f *prefilter) candidates(text string, room *sifting) []int {
+	found := f.sieve.sift(text, room.found[:0])
 	if len(found) == 0 {
 		return f.always
 	}

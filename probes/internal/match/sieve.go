@@ -1,18 +1,14 @@
 package match
 
-import (
-	"encoding/binary"
+import "github.com/kbtui/kbtui/probes/internal/ascii"
 
-	"github.com/kbtui/kbtui/probes/internal/ascii"
-)
-
-// A sieve finds literals by looking at a window of the text at every stride-th byte. It holds
-// each literal under as many windows in a row, so that one is looked at wherever the literal lies.
+// A sieve finds literals by looking at a window of the text at every fourth byte. It holds each
+// literal under four windows in a row, so that one is looked at wherever the literal lies.
 type sieve struct {
-	// present has a bit for the hash of each window that is held.
-	present *[1 << hashBits / 64]uint64
+	// present has two bits for each window that is held. It is small enough for the processor's first cache.
+	present [1 << wordBits]uint64
 	// first holds, for the top of a hash, 1 + the index of an entry.
-	first   *[1 << bucketBits]int32
+	first   [1 << bucketBits]int32
 	entries []entry
 }
 
@@ -23,58 +19,58 @@ type entry struct {
 	offset, next int32
 }
 
-type shape struct{ window, stride int }
-
-// shapes has the quickest first. Each takes the literals that are too short for those before it.
-var shapes = [...]shape{{8, 4}, {4, 3}, {least, 1}}
-
 const (
-	hashBits, bucketBits = 19, 13
-	// padding lets a word be loaded at any byte of a text.
-	padding = "\x00\x00\x00\x00\x00\x00\x00"
+	window, stride = 5, 4
+	// span is the length of a row of windows. A shorter literal is held under all that could stand around it.
+	span = window + stride - 1
+	// mask keeps a window's bytes, less the top bit and that which tells a letter's cases apart.
+	mask = ascii.Each * 0x5f >> (64 - 8*window)
+
+	wordBits, bucketBits = 11, 12
+	// margin stands on both sides of a text, so that a word can be loaded at any of its bytes, and at the one before.
+	margin = "\x00\x00\x00\x00\x00\x00\x00\x00"
 )
 
-// span is the length of the shortest literal that a sieve of the shape can hold.
-func (s shape) span() int { return s.window + s.stride - 1 }
-
-// mask keeps a window's bytes, less the bit that tells a letter's cases apart.
-func (s shape) mask() ascii.Word { return ^(ascii.Each * ('a' - 'A')) >> (64 - 8*s.window) }
-
-func shapeFor(length int) (i int) {
-	for length < shapes[i].span() {
-		i++
-	}
-	return i
-}
-
-func hash(window ascii.Word) uint64 { return uint64(window * 0x9e3779b97f4a7c15 >> (64 - hashBits)) }
+func hash(w ascii.Word) uint64 { return uint64(w) * 0x9e3779b97f4a7c15 }
 
 // hold files a literal under its rarest windows.
-func (s *sieve) hold(l *literal, shape int, common *census) {
-	if s.entries == nil {
-		s.present, s.first = new([1 << hashBits / 64]uint64), new([1 << bucketBits]int32)
-	}
-	padded := l.text + padding
-	best, _ := common.rarest(l.text, shape)
-	for offset := best; offset < best+shapes[shape].stride; offset++ {
-		window := ascii.Load(padded[offset:]) & shapes[shape].mask()
-		h := hash(window)
-		s.present[h/64] |= 1 << (h % 64)
-		first := &s.first[h>>(hashBits-bucketBits)]
-		s.entries = append(s.entries, entry{window: window, literal: l, offset: int32(offset), next: *first})
-		*first = int32(len(s.entries))
+func (s *sieve) hold(l *literal, common *census) {
+	text := margin + l.text + margin
+	start, _ := common.rarest(l.text)
+	for offset := start; offset < start+stride; offset++ {
+		w := ascii.Load(text[len(margin)+offset:]) & mask
+		unknown := ascii.Word(0)
+		if offset < 0 {
+			unknown = 0xff & mask
+		} else if offset+window > len(l.text) {
+			unknown = 0xff << (8 * (window - 1)) & mask
+		}
+		// This goes through every subset of the unknown bits.
+		for guess := unknown; ; guess = (guess - 1) & unknown {
+			if s.add(entry{window: w | guess, literal: l, offset: int32(offset)}); guess == 0 {
+				break
+			}
+		}
 	}
 }
 
-// sift appends the literals that are in a text, which ends in padding.
-func (s *sieve) sift(padded []byte, shape shape, into []*literal) []*literal {
-	mask, stride := shape.mask(), shape.stride
-	for at := s.look(padded, 0, stride, mask); at+8 <= len(padded); at = s.look(padded, at+stride, stride, mask) {
-		window := ascii.Load(padded[at:]) & mask
-		for next := s.first[hash(window)>>(hashBits-bucketBits)]; next != 0; {
+func (s *sieve) add(e entry) {
+	h := hash(e.window)
+	s.present[h>>(64-wordBits)] |= 1<<(h>>47%64) | 1<<(h>>41%64)
+	first := &s.first[h>>(64-bucketBits)]
+	e.next = *first
+	s.entries = append(s.entries, e)
+	*first = int32(len(s.entries))
+}
+
+// sift appends the literals that are in a text, which has its margins.
+func (s *sieve) sift(text string, into []*literal) []*literal {
+	for at := s.look(text, len(margin)-1); at+8 <= len(text); at = s.look(text, at+stride) {
+		w := ascii.Load(text[at:]) & mask
+		for next := s.first[hash(w)>>(64-bucketBits)]; next != 0; {
 			e := &s.entries[next-1]
 			start := at - int(e.offset)
-			if next = e.next; e.window == window && start >= 0 && ascii.HasPrefixFold(padded[start:], e.literal.text) {
+			if next = e.next; e.window == w && start >= 0 && ascii.HasPrefixFold(text[start:], e.literal.text) {
 				into = append(into, e.literal)
 			}
 		}
@@ -82,15 +78,22 @@ func (s *sieve) sift(padded []byte, shape shape, into []*literal) []*literal {
 	return into
 }
 
-// look returns the first place from at whose window may be held. Inlined, its loop would lose its registers.
-//
-//go:noinline
-func (s *sieve) look(padded []byte, at, stride int, mask ascii.Word) int {
-	present := s.present
-	for _ = present[0]; at >= 0 && at < len(padded)-7; at += stride {
-		if h := hash(ascii.Word(binary.LittleEndian.Uint64(padded[at:at+8:at+8])) & mask); present[h/64]&(1<<(h%64)) != 0 {
+// look returns the first place from at whose window may be held.
+func (s *sieve) look(text string, at int) int {
+	for ; at >= 0 && at < len(text)-19; at += 4 * stride {
+		if four := text[at : at+20]; (s.bit(four)|s.bit(four[4:])|s.bit(four[8:])|s.bit(four[12:]))&1 != 0 {
 			break
 		}
 	}
+	for at < len(text)-7 && s.bit(text[at:])&1 == 0 {
+		at += stride
+	}
 	return at
+}
+
+// bit is odd if the window that text starts with may be held.
+func (s *sieve) bit(text string) uint64 {
+	h := hash(ascii.Load(text) & mask)
+	word := s.present[h>>(64-wordBits)]
+	return word >> (h >> 47 % 64) & (word >> (h >> 41 % 64))
 }

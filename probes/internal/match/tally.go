@@ -128,10 +128,19 @@ func (t *Tally) Add(e *Examined) {
 	}
 }
 
-// Detach lets go of the block that End came from. Call it after a Stream.
-func (t *Tally) Detach() {
-	t.End.Text, t.End.Program = strings.Clone(t.End.Text), strings.Clone(t.End.Program)
+// AddAll counts lines from a Stream, and copies what it keeps of them.
+func (t *Tally) AddAll(lines []Examined) {
+	for i := range lines {
+		if e := &lines[i]; e.notable() {
+			e.Line = e.Clone()
+		}
+		t.Add(&lines[i])
+	}
+	t.End.Line = t.End.Clone()
 }
+
+// notable reports whether a tally may keep the line, for more than being the latest.
+func (e *Examined) notable() bool { return len(e.Hits) > 0 || e.Level >= logs.Error }
 
 // dying is how long a program goes on printing, a stack trace for one, after its last words.
 const dying = 2 * time.Second

@@ -2,7 +2,6 @@ package match
 
 import (
 	"math"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -37,7 +36,7 @@ func newTuner(patterns []*rules.Pattern) *tuner {
 	for _, pattern := range patterns {
 		t.patterns = append(t.patterns, waysOf(pattern.Syntax()))
 	}
-	t.current.Store(&tuning{newPrefilter(t.patterns, nil), firstEvery})
+	t.current.Store(&tuning{newPrefilter(t.patterns, ""), firstEvery})
 	return t
 }
 
@@ -47,24 +46,26 @@ func (t *tuner) learn(plain []byte) {
 	}
 	defer t.mu.Unlock()
 	if t.sample = append(t.sample, plain[:min(len(plain), sampledLine)]...); len(t.sample) >= sampleLen {
-		t.current.Store(&tuning{newPrefilter(t.patterns, t.sample), min(16*t.current.Load().every, lastEvery)})
+		t.current.Store(&tuning{newPrefilter(t.patterns, view(t.sample)), min(16*t.current.Load().every, lastEvery)})
 		t.sample = t.sample[:0]
 	}
 }
 
-// census counts the windows of a sample by their hashes, for each shape but the last. A nil one has counted nothing.
-type census [len(shapes) - 1][1 << hashBits]uint16
+// census counts the windows of a sample by their hashes. A nil one has counted nothing.
+type census [1 << censusBits]uint16
 
-func takeCensus(sample []byte) *census {
-	if len(sample) == 0 {
+const censusBits = 17
+
+func (c *census) of(text string) *uint16 { return &c[hash(ascii.Load(text)&mask)>>(64-censusBits)] }
+
+func takeCensus(sample string) *census {
+	if sample == "" {
 		return nil
 	}
 	c := &census{}
-	for i := range c {
-		for at, mask := 0, shapes[i].mask(); at+8 <= len(sample); at++ {
-			if n := &c[i][hash(ascii.Load(sample[at:])&mask)]; *n < math.MaxUint16 {
-				*n++
-			}
+	for ; len(sample) >= 8; sample = sample[1:] {
+		if n := c.of(sample); *n < math.MaxUint16 {
+			*n++
 		}
 	}
 	return c
@@ -72,40 +73,35 @@ func takeCensus(sample []byte) *census {
 
 // rarest returns where in a literal the rarest row of windows starts, and how often they were seen in all.
 // Among equals it is the last, since messages start alike.
-func (c *census) rarest(text string, shape int) (start, seen int) {
-	if c == nil || shape >= len(c) {
-		return len(text) - shapes[shape].span(), 0
+func (c *census) rarest(text string) (start, seen int) {
+	start = max(len(text)-span, -1)
+	if c == nil {
+		return start, 0
 	}
-	padded, mask, stride := text+padding, shapes[shape].mask(), shapes[shape].stride
-	count := func(at int) int { return int(c[shape][hash(ascii.Load(padded[at:])&mask)]) }
+	padded, row := text+margin, min(stride, len(text)-window+1)
 	seen = math.MaxInt
-	for at, sum := 0, 0; at+shapes[shape].window <= len(text); at++ {
-		if sum += count(at); at >= stride-1 {
+	for at, sum := 0, 0; at+window <= len(text); at++ {
+		if sum += int(*c.of(padded[at:])); at >= row-1 {
 			if sum <= seen {
 				start, seen = at+1-stride, sum
 			}
-			sum -= count(at + 1 - stride)
+			sum -= int(*c.of(padded[at+1-row:]))
 		}
 	}
-	return start, seen
+	return max(start, -1), seen
 }
 
-// seen estimates how often looking for a clause would have stopped a sieve.
+// seen estimates how often looking for a clause would have stopped the sieve.
 func (c *census) seen(clause clause) (times int) {
 	for _, text := range clause.literals {
-		shape := shapeFor(len(text))
-		_, seen := c.rarest(text, shape)
-		times += seen / shapes[shape].stride
+		_, seen := c.rarest(text)
+		times += seen
 	}
 	return times
 }
 
 // telling returns the clauses of a way that are worth looking for.
 func (c *census) telling(w way) way {
-	// The slowest sieve costs every line more than any regular expression that it could spare.
-	if quick := slices.IndexFunc(w, func(c clause) bool { return shapeFor(c.worth) == len(shapes)-1 }); quick >= 0 {
-		w = w[:max(quick, 1)]
-	}
 	if len(w) == 1 {
 		return w
 	}

@@ -36,15 +36,15 @@ type Skipped struct{ Node, Name, Reason string }
 
 // Read calls each once for every log under paths, where "-" means stdin. The
 // order is by node and name, with restarts and rotated files oldest first. The
-// text comes in blocks of whole lines, each ending in LF, and may be ranged over only during the call.
+// text comes in blocks of whole lines, with an LF between them. A block lasts until the next is asked for.
 //
 // It is an error if a path is missing, if no log holds any text, or if each
 // returns one. Files that fail among good ones are returned as skipped.
-func Read(ctx context.Context, paths []string, stdin io.Reader, each func(Log, iter.Seq[string]) error) ([]Skipped, error) {
+func Read(ctx context.Context, paths []string, stdin io.Reader, each func(Log, iter.Seq[[]byte]) error) ([]Skipped, error) {
 	return read(ctx, defaultLimits, paths, stdin, each)
 }
 
-func read(ctx context.Context, lim limits, paths []string, stdin io.Reader, each func(Log, iter.Seq[string]) error) ([]Skipped, error) {
+func read(ctx context.Context, lim limits, paths []string, stdin io.Reader, each func(Log, iter.Seq[[]byte]) error) ([]Skipped, error) {
 	f := finder{limits: lim, seen: map[string]bool{}}
 	files, err := f.find(ctx, paths, stdin)
 	if err != nil {
@@ -88,10 +88,10 @@ type file struct {
 var errStopped = errors.New("the caller wants no more lines")
 
 // deliver hands the file to each. A failure to read is left in f.problem.
-func (f *file) deliver(ctx context.Context, nodeDate time.Time, each func(Log, iter.Seq[string]) error) error {
+func (f *file) deliver(ctx context.Context, nodeDate time.Time, each func(Log, iter.Seq[[]byte]) error) error {
 	date := cmp.Or(f.head.date, nodeDate)
 	log := Log{Node: f.node, Name: f.name, Program: f.program, Near: cmp.Or(date, f.modified), Parser: f.newParser(date)}
-	return each(log, func(yield func(string) bool) {
+	return each(log, func(yield func([]byte) bool) {
 		if err := f.blocks(ctx, yield); err != nil && !errors.Is(err, errStopped) {
 			f.problem = err
 		}
@@ -110,29 +110,26 @@ func (f *file) newParser(date time.Time) *logs.Parser {
 	return p
 }
 
-func (f *file) blocks(ctx context.Context, yield func(string) bool) error {
+func (f *file) blocks(ctx context.Context, yield func([]byte) bool) error {
 	r, err := f.open()
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	var block strings.Builder
+	// Lines that come singly are gathered.
+	var block []byte
 	err = f.head.split(contextReader(ctx, r), unfolding(func(lines []byte) error {
-		if block.Len() == 0 {
-			block.Grow(logs.BlockLen + 4<<10)
-		}
-		block.Write(lines)
-		if block.WriteByte('\n'); block.Len() < logs.BlockLen*3/4 {
+		if block = append(append(block, lines...), '\n'); len(block) < logs.BlockLen/2 {
 			return nil
 		}
-		defer block.Reset()
-		if !yield(block.String()) {
+		lines, block = block, block[:0]
+		if !yield(lines) {
 			return errStopped
 		}
 		return nil
 	}))
-	if block.Len() > 0 {
-		yield(block.String())
+	if len(block) > 0 {
+		yield(block)
 	}
 	return err
 }

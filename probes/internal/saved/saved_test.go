@@ -97,11 +97,13 @@ type result struct {
 }
 
 func readAll(lim limits, stdin string, paths ...string) (r result) {
-	r.skipped, r.err = read(context.Background(), lim, paths, strings.NewReader(stdin), func(l Log, blocks iter.Seq[string]) error {
+	r.skipped, r.err = read(context.Background(), lim, paths, strings.NewReader(stdin), func(l Log, blocks iter.Seq[[]byte]) error {
 		var texts []string
-		for line := range match.New(nil).Stream(l.Parser, blocks) {
-			texts, r.lines = append(texts, line.Text), append(r.lines, line.Line)
-		}
+		match.New(nil).Stream(l.Parser, blocks, func(lines []match.Examined) {
+			for _, line := range lines {
+				texts, r.lines = append(texts, line.Clone().Text), append(r.lines, line.Clone())
+			}
+		})
 		r.logs = append(r.logs, l.Node+" "+l.Name+": "+strings.Join(texts, "|"))
 		return nil
 	})
@@ -291,9 +293,9 @@ func TestWrappedLines(t *testing.T) {
 func TestCallerCanStop(t *testing.T) {
 	tree{"kubelet.log": "1\n2", "z": "3"}.enter(t)
 	var programs []string
-	_, err := Read(t.Context(), []string{"."}, nil, func(log Log, blocks iter.Seq[string]) error {
-		for l := range match.New(nil).Stream(log.Parser, blocks) {
-			programs = append(programs, l.Program)
+	_, err := Read(t.Context(), []string{"."}, nil, func(log Log, blocks iter.Seq[[]byte]) error {
+		for range blocks {
+			programs = append(programs, log.Program)
 			break
 		}
 		return io.ErrClosedPipe

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"regexp"
 	"strings"
@@ -20,15 +21,19 @@ type Header struct {
 	Version int `yaml:"version"`
 }
 
+func (h Header) version() int { return h.Version }
+
+// Content is a pointer to a struct that embeds Header.
+type Content interface{ version() int }
+
 // File is a file that has been read, kept to point at its lines.
 type File struct {
 	Name string
 	Text string
-	root *yaml.Node
 }
 
-// Read decodes a file into the struct that into points at. An unknown key is an error.
-func Read[T any](fsys fs.FS, name string, into *T) (File, error) {
+// Read decodes a file. An unknown key is an error.
+func Read(fsys fs.FS, name string, into Content) (File, error) {
 	data, err := fs.ReadFile(fsys, name)
 	if err != nil {
 		return File{}, err
@@ -37,21 +42,17 @@ func Read[T any](fsys fs.FS, name string, into *T) (File, error) {
 }
 
 // Decode is Read for bytes in hand.
-func Decode[T any](name string, data []byte, into *T) (File, error) {
-	file := File{Name: name, Text: string(data), root: &yaml.Node{}}
-	if err := yaml.Unmarshal(data, file.root); err != nil {
-		return file, file.describe(err)
-	}
-	if len(file.root.Content) == 0 {
-		return file, fmt.Errorf("%s:1: the file is empty", name)
-	}
-	var header Header
-	if file.root.Decode(&header) == nil && header.Version > Version {
-		return file, file.Errorf("version", "format version %d needs a newer kbtui; this one reads up to %d", header.Version, Version)
-	}
+func Decode(name string, data []byte, into Content) (File, error) {
+	file := File{Name: name, Text: string(data)}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
-	if err := decoder.Decode(into); err != nil {
+	// A key that is unknown, or of another type, does not keep the version from being read.
+	switch err := decoder.Decode(into); {
+	case errors.Is(err, io.EOF):
+		return file, fmt.Errorf("%s:1: the file is empty", name)
+	case into.version() > Version:
+		return file, file.Errorf("version", "format version %d needs a newer kbtui; this one reads up to %d", into.version(), Version)
+	case err != nil:
 		return file, file.describe(err)
 	}
 	for next := (yaml.Node{}); decoder.Decode(&next) == nil; {
@@ -86,7 +87,11 @@ func (f File) describe(err error) error {
 // Errorf returns an error that points at a key, given as a path such as
 // "match.2.grace", or at the nearest enclosing one that the file has.
 func (f File) Errorf(at, format string, args ...any) error {
-	node := f.root.Content[0]
+	var root yaml.Node
+	if yaml.Unmarshal([]byte(f.Text), &root) != nil || len(root.Content) == 0 {
+		return fmt.Errorf("%s: %w", f.Name, fmt.Errorf(format, args...))
+	}
+	node := root.Content[0]
 	line := node.Line
 	for key := range strings.SplitSeq(at, ".") {
 		var label *yaml.Node

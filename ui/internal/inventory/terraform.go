@@ -91,7 +91,7 @@ func machinesIn(n document.Node, m machine, l label, behindBastion bool) []machi
 			n.Text = prefix.Addr().String()
 		}
 		_, err := netip.ParseAddr(n.Text)
-		if err == nil || l.address && hostName.MatchString(n.Text) {
+		if err == nil || l.address && isHostName(n.Text) {
 			m.address = n
 			return []machine{m}
 		}
