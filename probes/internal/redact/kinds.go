@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,110 +31,124 @@ var afterFlagInProse = []string{"flag", "is", "or", "and", "must", "option", "to
 var kinds = []kind{
 	{ // A private key, on many lines or on one.
 		hints:   []string{"private key"},
-		pattern: pattern(`-----BEGIN` + keyLabel + `((?:[^-]|-{1,4}[^-])+)-----END` + keyLabel),
+		pattern: secretIn(`-----BEGIN` + keyLabel + `((?:[^-]|-{1,4}[^-])+)-----END` + keyLabel),
 	},
 	{ // A private key that was cut short.
 		hints:   []string{"private key"},
-		pattern: pattern(`-----BEGIN` + keyLabel + `((?:(?:\s|\\+[nr])*[A-Za-z0-9+/=]{16,})+)`),
+		pattern: secretIn(`-----BEGIN` + keyLabel + `((?:(?:\s|\\+[nr])*[A-Za-z0-9+/=]{16,})+)`),
 	},
 	{ // The same in base64, as in a kubeconfig or a Secret: "-----BEGIN " and a private key's label.
 		hints:   []string{"ls0tls1crudjti"},
-		pattern: pattern(`(LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BFQyBQUklW|BQUklWQVRF|BPUEVOU1NI|BFTkNSWVBU)[A-Za-z0-9+/=]*)`),
+		pattern: secretIn(`(LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BFQyBQUklW|BQUklWQVRF|BPUEVOU1NI|BFTkNSWVBU)[A-Za-z0-9+/=]*)`),
 	},
 	{ // One line of a key's body, which a log gives apart from its BEGIN line.
 		shape:   hasBase64Line,
-		pattern: pattern(`(?m)(?:^|[ \t])((?:[A-Za-z0-9+/]{62}(?:[A-Za-z0-9+/]{6})?[A-Za-z0-9+/=]{2})|[A-Za-z0-9+/]{20,68}==?)\r?$`),
+		pattern: secretIn(`(?m)(?:^|[ \t])((?:[A-Za-z0-9+/]{62}(?:[A-Za-z0-9+/]{6})?[A-Za-z0-9+/=]{2})|[A-Za-z0-9+/]{20,68}==?)\r?$`),
 		accept:  isKeyLine,
+	},
+	{ // The last line of a key's body, which may be so short that it must be the whole message.
+		shape:   hasKeyEnd,
+		pattern: secretIn(`(?m)(?:^|\]:? |\dZ |std(?:out|err) F |:\d\d \S+ \S+: )[ \t]*([A-Za-z0-9+/]+={0,2})\r?$`),
+		accept:  isKeyEnd,
 	},
 	{ // A bootstrap token, whose id is public.
 		shape:   hasBootstrapToken,
-		pattern: pattern(`(?:^|[^A-Za-z0-9]|\\[nt])[a-z0-9]{6}\.([a-z0-9]{16})\b`),
+		pattern: secretIn(`(?:^|[^A-Za-z0-9]|\\[nt])[a-z0-9]{6}\.([a-z0-9]{16})\b`),
 	},
 	{ // A k3s or RKE2 token: the hash of the CA, then credentials.
 		hints:   []string{"k10"},
-		pattern: pattern(`K10[0-9a-f]{16,}::(?:(?:server|node):|[a-z0-9]{6}\.)?` + value),
+		pattern: secretIn(`K10[0-9a-f]{16,}::(?:(?:server|node):|[a-z0-9]{6}\.)?` + value),
 	},
 	{ // A JSON web token.
 		hints:   []string{"eyj"},
-		pattern: pattern(`(eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`),
+		pattern: secretIn(`(eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`),
 	},
 	{
 		hints:   []string{"authorization"},
-		pattern: pattern(`(?i)authorization` + assign + `\[?` + quote + `?(?:bearer|basic|token) +([\w.~+/=-]+)`),
+		pattern: secretIn(`(?i)authorization` + assign + `\[?` + quote + `?(?:bearer|basic|token) +([\w.~+/=-]+)`),
 	},
 	{
 		hints:   []string{"bearer "},
-		pattern: pattern(`(?i)bearer +([\w.~+/=-]{8,})`),
+		pattern: secretIn(`(?i)bearer +([\w.~+/=-]{8,})`),
 		accept:  isRandom,
 	},
 	{ // Cloud and forge tokens that announce themselves.
 		hints: []string{"akia", "asia", "aiza", "ya29.", "k8s-aws-v1.", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "dop_v1_", "dckr_pat_", "hvs."},
-		pattern: pattern(edge + `((?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|ya29\.[\w.-]{20,}|` +
+		pattern: secretIn(edge + `((?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|ya29\.[\w.-]{20,}|` +
 			`(?:k8s-aws-v1\.|gh[pos]_|github_pat_|glpat-|dop_v1_|dckr_pat_|hvs\.)[\w-]{20,})`),
 	},
 	{ // kubeadm's certificate key: in a flag, in its configuration, or after "Using certificate key:".
 		hints:   []string{"certificate-key", "certificatekey", "certificate key", "certificate_key"},
-		pattern: pattern(`(?i)certificate[-_ ]?key(?:[\s"':=,]|\\+[nt]?)+([0-9a-f]{32,})`),
+		pattern: secretIn(`(?i)certificate[-_ ]?key(?:[\s"':=,]|\\+[nt]?)+([0-9a-f]{32,})`),
 	},
 	{ // The same key on the line of its own that kubeadm prints.
 		shape:   hasHexLine,
-		pattern: pattern(`(?m)(?:^|\]: )[ \t]*([0-9a-f]{64})\r?$`),
+		pattern: secretIn(`(?m)(?:^|\]: )[ \t]*([0-9a-f]{64})\r?$`),
 	},
 	{ // kubeconfig and registry credentials.
 		hints:   []string{"-data", "auth\"", "auth\\", "auth =", "auth:", "dockerconfigjson"},
-		pattern: pattern(`(?:client-(?:key|certificate)-data|\bauth|\.dockerconfigjson)` + assign + `([A-Za-z0-9+/]{12,}=*)`),
+		pattern: secretIn(`(?:client-(?:key|certificate)-data|\bauth|\.dockerconfigjson)` + assign + `([A-Za-z0-9+/]{12,}=*)`),
 		accept:  isRandom,
 	},
-	{ // A password in a URL or a MySQL address. It ends at the last @, since people do not escape it.
-		hints:   []string{"@"},
-		pattern: pattern(`://[^\s:/"'\[]*:([^\s/"]+)@`),
+	{ // A password in a URL. It ends at the last @, since people do not escape it.
+		shape:   hasUserInfo,
+		pattern: secretIn(`://[^\s:/"'\[]*:([^\s/"]+)@`),
+	},
+	{ // The same with a slash in it. Digits alone before the slash are a port, and what follows is a path.
+		shape:   hasUserInfo,
+		pattern: secretIn(`://[^\s:/"'\[@]*:((?:\d*[^\d\s"'\\@/,;?)][^\s"@/]*)?/[^\s"@]*(?:@[^\s/"]*)?)@`),
+	},
+	{ // A password in a MySQL address, which needs no scheme.
+		hints:   []string{"@tcp", "@unix("},
+		pattern: secretIn(`(?:\w+://)?[\w.%-]+:([^\s"]+)@(?:tcp[46]?|unix)\(`),
+		accept:  func(s string) bool { return !strings.HasPrefix(s, "//") },
 	},
 	{ // The signature of a pre-signed URL.
 		hints:   []string{"sig=", "signature="},
-		pattern: pattern(`(?i)(?:[?&;]|\\u0026)(?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]{16,})`),
+		pattern: secretIn(`(?i)(?:[?&;]|\\u0026)(?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]+)`),
 	},
 	{ // A container's variable, whose name and value stand apart: in YAML, in a diff of it, or in JSON.
 		hints: append([]string{"pass", "bgp_peers"}, secretHints...),
-		pattern: pattern(`(?i)name` + assign + `[\w.-]*(?:` + passwordName + `|` + secretName + `|secret|bgp_peers)` + quote +
+		pattern: secretIn(`(?i)name` + assign + `[\w.-]*(?:` + passwordName + `|` + secretName + `|secret|bgp_peers)` + quote +
 			`?(?:[\s,+-]|\\+n)+` + quote + `?value` + assign + `([^\s"'\\]+)`),
 		accept: isValue,
 	},
 	{ // kube-vip's BGP peers, each ADDRESS:AS:PASSWORD:MULTIHOP.
 		hints:   []string{"bgp_peers", "bgppeers"},
-		pattern: pattern(`(?i)bgp_?peers` + argument + `[\w.:\[\]]*?[.\]]\d*:\d+:([^\s"'\\]+)`),
+		pattern: secretIn(`(?i)bgp_?peers` + argument + `[\w.:\[\]]*?[.\]]\d*:\d+:([^\s"'\\]+)`),
 	},
 	{ // A quoted password may hold anything.
 		hints:   []string{"pass"},
-		pattern: pattern(`(?i)` + passwordName + `["']?[ \t]*[:=][ \t]*"((?:[^"\\\n]|\\.)+)"`),
+		pattern: secretIn(`(?i)` + passwordName + `["']?[ \t]*[:=][ \t]*"((?:[^"\\\n]|\\.)+)"`),
 	},
 	{
 		hints:   []string{"pass"},
-		pattern: pattern(`(?i)(?:` + passwordName + quote + `?=` + quote + `?|--[\w-]*password` + argument + `|` + passwordName + quote + `?[ \t]*[:=][ \t]*` + quote + `)([^\s"'\\]+)`),
+		pattern: secretIn(`(?i)(?:` + passwordName + quote + `?=` + quote + `?|--[\w-]*password` + argument + `|` + passwordName + quote + `?[ \t]*[:=][ \t]*` + quote + `)([^\s"'\\]+)`),
 		accept:  isValue,
 	},
 	{ // Unquoted YAML. Prose goes on after the colon; a value ends its line.
 		hints:   []string{"pass"},
-		pattern: pattern(`(?im)` + passwordName + `[ \t]*[:=][ \t]*([^\s"'\\]+)[ \t]*(?:\r?$|\\+n)`),
+		pattern: secretIn(`(?im)` + passwordName + `[ \t]*[:=][ \t]*([^\s"'\\]+)[ \t]*(?:\r?$|\\+n)`),
 		accept:  isValue,
 	},
 	{ // A token that a person chose, in the environment or a flag.
 		hints:   secretHints,
-		pattern: pattern(`(?i)` + secretName + `=` + quote + `?` + value),
+		pattern: secretIn(`(?i)` + secretName + `=` + quote + `?` + value),
 		accept:  isToken,
 	},
 	{
 		hints:   secretHints,
-		pattern: pattern(`(?i)--[\w-]*` + secretName + argument + value),
+		pattern: secretIn(`(?i)--[\w-]*` + secretName + argument + value),
 		accept:  func(s string) bool { return isToken(s) && !slices.Contains(afterFlagInProse, s) },
 	},
 	{ // The same in a configuration file, where the name starts its line.
 		hints:   secretHints,
-		pattern: pattern(`(?im)(?:^|\]: |\\n)[ \t-]*[\w-]*` + secretName + `: +` + quote + `?` + value + quote + `?[ \t]*(?:\r?$|\\+n)`),
+		pattern: secretIn(`(?im)(?:^|\]: |\\n)[ \t-]*[\w-]*` + secretName + `: +` + quote + `?` + value + quote + `?[ \t]*(?:\r?$|\\+n)`),
 		accept:  isToken,
 	},
 	{
 		hints:   append([]string{"pass"}, secretHints...),
-		pattern: pattern(`(?i)(?:` + secretName + `|` + passwordName + `)` + assign + value),
+		pattern: secretIn(`(?i)(?:` + secretName + `|` + passwordName + `)` + assign + value),
 		accept:  func(s string) bool { return isToken(s) && isRandom(s) },
 	},
 }
@@ -176,6 +191,29 @@ func isKeyLine(s string) bool {
 	return upper*5 > len(s) && lower*10 > len(s)
 }
 
+// wordsOnly is a name or a path, such as NotReady or /etc/Kubernetes.
+var wordsOnly = regexp.MustCompile(`^(?:/?[A-Z]?[a-z]{2,})+\d*$`)
+
+// isKeyEnd tells the end of some base64 from a word or a number.
+func isKeyEnd(s string) bool {
+	if len(s) == 0 || len(s)%4 != 0 || len(s) > 76 {
+		return false
+	}
+	return strings.HasSuffix(s, "=") ||
+		strings.ContainsFunc(s, unicode.IsUpper) && strings.ContainsFunc(s, unicode.IsLower) && !wordsOnly.MatchString(s)
+}
+
+func hasKeyEnd(s string) bool {
+	for line := range strings.Lines(s) {
+		if isKeyEnd(base64End(line)) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasUserInfo(s string) bool { return strings.Contains(s, "@") && strings.Contains(s, "://") }
+
 func isLowerAlnum(c byte) bool { return c >= 'a' && c <= 'z' || c >= '0' && c <= '9' }
 
 func hasBootstrapToken(s string) bool {
@@ -201,14 +239,23 @@ func hasHexLine(s string) bool    { return endsALine(s, 64) }
 // endsALine reports whether a line of s ends in n characters of base64.
 func endsALine(s string, n int) bool {
 	for line := range strings.Lines(s) {
-		line = strings.TrimRight(line, "\r\n")
-		if len(line) >= n && !strings.ContainsFunc(line[len(line)-n:], notBase64) {
+		if len(base64End(line)) >= n {
 			return true
 		}
 	}
 	return false
 }
 
-func notBase64(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/' && r != '='
+// base64End returns the characters of base64 that end a line.
+func base64End(line string) string {
+	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	start := len(line)
+	for start > 0 && isBase64(line[start-1]) {
+		start--
+	}
+	return line[start:]
+}
+
+func isBase64(c byte) bool {
+	return isLowerAlnum(c) || c >= 'A' && c <= 'Z' || c == '+' || c == '/' || c == '='
 }

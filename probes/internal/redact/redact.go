@@ -3,9 +3,10 @@ package redact
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+
+	"github.com/kbtui/kbtui/probes/internal/backtrack"
 )
 
 const mark = "[redacted]"
@@ -14,9 +15,9 @@ const mark = "[redacted]"
 // "[redacted]". What identifies a secret without granting anything, such as a
 // bootstrap token's id, is kept.
 func Text(s string) string {
-	lower := strings.ToLower(s)
-	for _, k := range kinds {
-		if k.likely(s, lower) {
+	hinted := hints().in(s)
+	for i := range kinds {
+		if k := &kinds[i]; (hinted>>i&1 != 0 || k.shape != nil && k.shape(s)) && k.pattern.quick().Match(s) {
 			s = k.hide(s)
 		}
 	}
@@ -25,31 +26,43 @@ func Text(s string) string {
 
 // kind is one shape of secret.
 type kind struct {
-	// hints are lower-case words of which one must be present, and shape a quick
-	// test for kinds without such words. They spare most lines the pattern.
+	// hints are lower-case words, of three bytes or more, of which one must be present, and
+	// shape a quick test for kinds without such words. They spare most lines the pattern.
 	hints []string
 	shape func(string) bool
 	// pattern's first group is the secret.
-	pattern func() *regexp.Regexp
+	pattern expression
 	// accept, if set, tells a secret from ordinary words in its place.
 	accept func(secret string) bool
+}
+
+// expression has two machines: one tells quickly that there is no match, and the other finds them all.
+type expression struct {
+	quick func() *backtrack.Regexp
+	all   func() *regexp.Regexp
 }
 
 func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
-func (k kind) likely(s, lower string) bool {
-	if k.shape != nil {
-		return k.shape(s)
+func secretIn(expr string) expression {
+	return expression{
+		quick: sync.OnceValue(func() *backtrack.Regexp {
+			re, err := backtrack.Parse(expr)
+			if err != nil {
+				panic(err)
+			}
+			return re
+		}),
+		all: pattern(expr),
 	}
-	return slices.ContainsFunc(k.hints, func(hint string) bool { return strings.Contains(lower, hint) })
 }
 
-func (k kind) hide(s string) string {
+func (k *kind) hide(s string) string {
 	var b strings.Builder
 	done := 0
-	for _, m := range k.pattern().FindAllStringSubmatchIndex(s, -1) {
+	for _, m := range k.pattern.all().FindAllStringSubmatchIndex(s, -1) {
 		if secret := s[m[2]:m[3]]; strings.HasPrefix(secret, mark) || k.accept != nil && !k.accept(secret) {
 			continue
 		}

@@ -43,6 +43,18 @@ var secrets = []string{
 	"proxy http://bob:«p@ss»@proxy:3128/a@b",
 	"mysql://k3s:«pw»@tcp(db:3306)/k3s",
 	"https://blob/x?sv=1&sig=«abcdefghijklmnop%3D»&se=2",
+	"https://blob/x?sv=1&sig=«SECRET»",
+	`https://blob/x?sv=1\u0026sig=«a%2B»\u0026se=2`,
+	"u:«SECRET»@tcp(db:3306)/k3s",
+	`--datastore-endpoint="k3s:«a/b@c:d»@unix(/run/mysql.sock)/k3s"`,
+	"mysql://k3s:«12/34»@tcp(db:3306)/k3s",
+	"https://u:«SE/CR#ET»@proxy",
+	"https://u:«/SE/C@RET»@proxy:3128/a@b",
+	"http://a:2379,http://u:«1x/y»@b:2379",
+	"«Ab==»",
+	"Dec 25 12:00:00 n cloud-init[5]: «q1w2e3r4t5y=»",
+	"Dec 25 12:00:00 n user-data: «kQ3xZp0LmN7v»",
+	"2026-01-02T03:04:05.6Z stdout F   «u+Zk9Q==»",
 	`password = "«two words»"`,
 	`{\"password\":\"«secret»\"}`,
 	"    password: «secret»",
@@ -66,6 +78,15 @@ func TestOrdinaryTextIsKept(t *testing.T) {
 	for _, s := range []string{
 		"pull registry.k8s.io/pause@sha256:" + hex64,
 		"https://registry:5000/pause@sha256:" + hex64,
+		"https://host:6443/path/x@sha256:" + hex64,
+		"https://[fd00::1]:6443/path/x@sha256:" + hex64,
+		"https://host/path:tag/x@sha256:" + hex64,
+		"mysql://k3s@tcp(db:3306)/k3s",
+		"microcode: sig=0x306f2, pf=0x1",
+		"Dec 25 12:00:00 n cloud-init[5]: NotReady",
+		"Dec 25 12:00:00 n cloud-init[5]: Done",
+		"Dec 25 12:00:00 n cloud-init[5]: /usr/bin",
+		"Dec 25 12:00:00 n kubelet[5]: updating podCIDR=",
 		"removing container " + hex64,
 		`could not find a JWS signature for token ID "abcdef"`,
 		"invalid bearer token, service account token has expired",
@@ -84,6 +105,18 @@ func TestOrdinaryTextIsKept(t *testing.T) {
 	} {
 		if got := Text(s); got != s {
 			t.Errorf("%s\nbecame %s", s, got)
+		}
+	}
+}
+
+func TestEveryHintIsFoundAnywhereInAnyCase(t *testing.T) {
+	for i, k := range kinds {
+		for _, word := range k.hints {
+			for _, s := range []string{word, "é" + strings.ToUpper(word), word[:2] + word + " x"} {
+				if hints().in(s)>>i&1 == 0 {
+					t.Errorf("%q is not found in %q", word, s)
+				}
+			}
 		}
 	}
 }
