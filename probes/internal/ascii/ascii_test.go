@@ -2,6 +2,8 @@ package ascii
 
 import (
 	"bytes"
+	"math/bits"
+	"math/rand/v2"
 	"testing"
 )
 
@@ -40,5 +42,32 @@ func TestTwoSpacesAtEveryPlace(t *testing.T) {
 				t.Fatalf("%q is ordinary for %d, or by words for %d", s, Ordinary(s), ordinaryWords(s))
 			}
 		}
+	}
+}
+
+func TestFilterFindsWhatWasAddedAndLittleElse(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	strays := 0
+	for n := 1; n <= 64; n++ {
+		var f Filter
+		text := make([]byte, (n-1)*Stride+Overrun)
+		_, _ = random.Read(text)
+		added := random.Uint64() & (1<<n - 1)
+		for i := range n {
+			if added>>i&1 != 0 {
+				f.Add(WindowAt(string(text[i*Stride:])))
+			}
+		}
+		for range 5000 {
+			f.Add(Window(random.Uint64()) & windowMask)
+		}
+		found := f.Look(string(text), n)
+		if found&added != added || found != f.lookWords(string(text), n) {
+			t.Fatalf("of %b it finds %b, and by words %b", added, found, f.lookWords(string(text), n))
+		}
+		strays += bits.OnesCount64(found &^ added)
+	}
+	if strays > 15 {
+		t.Errorf("%d of about 1000 windows were found without having been added", strays)
 	}
 }

@@ -19,10 +19,10 @@ func Ordinary(s string) int {
 const vectorLen = 32
 
 // unprintable is not 0 if a byte is outside ' ' to '~'. Adding 1 makes DEL wide.
-func (w Word) unprintable() Word { return w.below(' ') | (w | (w + Each)).wide() }
+func (w word) unprintable() word { return w.below(' ') | (w | (w + each)).wide() }
 
 func printableWords(s string) (i int) {
-	for i+8 <= len(s) && Load(s[i:i+8]).unprintable() == 0 {
+	for i+8 <= len(s) && load(s[i:i+8]).unprintable() == 0 {
 		i += 8
 	}
 	for i < len(s) && s[i] >= ' ' && s[i] <= '~' {
@@ -34,8 +34,8 @@ func printableWords(s string) (i int) {
 func ordinaryWords(s string) (i int) {
 	for ; i+9 <= len(s); i += 8 {
 		nine := s[i : i+9]
-		w := Load(nine)
-		twoSpaces := (w ^ Each*' ') | (Load(nine[1:]) ^ Each*' ')
+		w := load(nine)
+		twoSpaces := (w ^ each*' ') | (load(nine[1:]) ^ each*' ')
 		if w.unprintable()|twoSpaces.below(1)|w.has('\\')|w.has('&')|w.has('#') != 0 {
 			break
 		}

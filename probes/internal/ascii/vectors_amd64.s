@@ -89,3 +89,54 @@ done:
 	VZEROUPPER
 	MOVQ AX, ret+16(FP)
 	RET
+
+DATA numbers<>+0(SB)/4, $0x5f5f5f5f
+DATA numbers<>+4(SB)/4, $0x5f
+DATA numbers<>+8(SB)/4, $0x9e3779b1
+DATA numbers<>+12(SB)/4, $0x85ebca77
+DATA numbers<>+16(SB)/4, $31
+GLOBL numbers<>(SB), RODATA|NOPTR, $20
+
+// func lookVectors(f *Filter, s string, n int) uint64
+TEXT ·lookVectors(SB), NOSPLIT, $0-40
+	MOVQ         f+0(FP), DI
+	MOVQ         s_base+8(FP), SI
+	MOVQ         n+24(FP), DX
+	VPBROADCASTD numbers<>+0(SB), Y10
+	VPBROADCASTD numbers<>+4(SB), Y11
+	VPBROADCASTD numbers<>+8(SB), Y12
+	VPBROADCASTD numbers<>+12(SB), Y13
+	VPBROADCASTD numbers<>+16(SB), Y14
+	XORL         AX, AX
+	XORL         CX, CX
+
+loop:
+	// Each lane is a window: Y0 becomes its hash, and Y3 its word of the filter.
+	VPAND      (SI)(CX*4), Y10, Y0
+	VPAND      4(SI)(CX*4), Y11, Y1
+	VPMULLD    Y0, Y12, Y0
+	VPMULLD    Y1, Y13, Y1
+	VPADDD     Y0, Y1, Y0
+	VPSRLD     $19, Y0, Y1
+	VPCMPEQD   Y2, Y2, Y2
+	VPXOR      Y3, Y3, Y3
+	VPGATHERDD Y2, (DI)(Y1*4), Y3
+
+	// Both bits are shifted to the top of the lane.
+	VPSRLD    $14, Y0, Y1
+	VPSRLD    $9, Y0, Y0
+	VPANDN    Y14, Y1, Y1
+	VPANDN    Y14, Y0, Y0
+	VPSLLVD   Y1, Y3, Y1
+	VPSLLVD   Y0, Y3, Y0
+	VPAND     Y0, Y1, Y0
+	VMOVMSKPS Y0, BX
+	SHLQ      CX, BX
+	ORQ       BX, AX
+	ADDQ      $8, CX
+	CMPQ      CX, DX
+	JLT       loop
+
+	VZEROUPPER
+	MOVQ AX, ret+32(FP)
+	RET

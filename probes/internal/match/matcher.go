@@ -82,11 +82,11 @@ func (e *Examined) findTemplate() {
 
 // match adds the line's hits to the room's, and returns them.
 func (m *Matcher) match(line *logs.Line, r *room) []Hit {
-	plain, isASCII := logs.AppendPlain(append(r.plain[:0], margin...), line.Text)
-	r.plain = append(plain, margin...)
-	plain, padded := plain[len(margin):], r.plain
+	plain, isASCII := logs.AppendPlain(append(r.plain[:0], leftMargin...), line.Text)
+	r.plain = append(plain, rightMargin...)
+	plain, padded := plain[len(leftMargin):], r.plain
 	if !isASCII {
-		r.folded = append(fold(append(r.folded[:0], margin...), plain), margin...)
+		r.folded = append(fold(append(r.folded[:0], leftMargin...), plain), rightMargin...)
 		padded = r.folded
 	}
 	tuned := m.tuner.current.Load()

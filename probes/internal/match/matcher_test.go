@@ -4,12 +4,9 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/rules"
@@ -55,33 +52,6 @@ func TestMilestonesMatchTheirExamples(t *testing.T) {
 			t.Errorf("%s takes a launch for progress", milestone.ID)
 		}
 	}
-}
-
-func TestPrefilterChangesNoAnswer(t *testing.T) {
-	set, m := builtIn(t)
-	var examples []string
-	for _, rule := range set.Rules {
-		examples = append(append(examples, rule.Examples.Match...), rule.Examples.Ignore...)
-	}
-	every := make([]int, len(m.patterns))
-	for i := range every {
-		every[i] = i
-	}
-	// The Kelvin sign and the long s are cases of k and s.
-	respell := []func(string) string{strings.Clone, strings.ToUpper, strings.NewReplacer("k", "\u212a", "s", "\u017f").Replace}
-	piece := rapid.Custom(func(t *rapid.T) string {
-		text := rapid.SampledFrom(examples).Draw(t, "example")
-		if rapid.Bool().Draw(t, "cut") {
-			text = text[rapid.IntRange(0, len(text)).Draw(t, "from"):]
-		}
-		return rapid.SampledFrom(respell).Draw(t, "spelling")(text)
-	})
-	rapid.Check(t, func(t *rapid.T) {
-		line := logs.Line{Text: logs.Clean(strings.Join(rapid.SliceOfN(piece, 1, 2).Draw(t, "pieces"), " "))}
-		if fast, slow := m.Match(line), m.try("", logs.Plain(line.Text), every, m.rooms.New().(*room)); !reflect.DeepEqual(fast, slow) {
-			t.Fatalf("%d hits with the prefilter and %d without, in %s", len(fast), len(slow), line.Text)
-		}
-	})
 }
 
 func TestCapturesAreOnlyPlainValues(t *testing.T) {

@@ -39,7 +39,8 @@ func newPrefilter(patterns [][]way, sample string) *prefilter {
 				for _, text := range c.literals {
 					if literals[text] == nil {
 						literals[text] = &literal{text: text}
-						f.sieve.hold(literals[text], common)
+						start, _ := common.rarest(text)
+						f.sieve.hold(literals[text], start)
 					}
 					literals[text].serve(i, bit)
 				}

@@ -54,9 +54,9 @@ func (t *tuner) learn(plain []byte) {
 // census counts the windows of a sample by their hashes. A nil one has counted nothing.
 type census [1 << censusBits]uint16
 
-const censusBits = 17
+const censusBits = 18
 
-func (c *census) of(text string) *uint16 { return &c[hash(ascii.Load(text)&mask)>>(64-censusBits)] }
+func (c *census) of(w ascii.Window) *uint16 { return &c[w.Hash()>>(32-censusBits)] }
 
 func takeCensus(sample string) *census {
 	if sample == "" {
@@ -64,7 +64,7 @@ func takeCensus(sample string) *census {
 	}
 	c := &census{}
 	for ; len(sample) >= 8; sample = sample[1:] {
-		if n := c.of(sample); *n < math.MaxUint16 {
+		if n := c.of(ascii.WindowAt(sample)); *n < math.MaxUint16 {
 			*n++
 		}
 	}
@@ -74,21 +74,22 @@ func takeCensus(sample string) *census {
 // rarest returns where in a literal the rarest row of windows starts, and how often they were seen in all.
 // Among equals it is the last, since messages start alike.
 func (c *census) rarest(text string) (start, seen int) {
-	start = max(len(text)-span, -1)
-	if c == nil {
+	if start = max(len(text)-span, -1); c == nil {
 		return start, 0
 	}
-	padded, row := text+margin, min(stride, len(text)-window+1)
+	var row [ascii.Stride]int
 	seen = math.MaxInt
-	for at, sum := 0, 0; at+window <= len(text); at++ {
-		if sum += int(*c.of(padded[at:])); at >= row-1 {
-			if sum <= seen {
-				start, seen = at+1-stride, sum
-			}
-			sum -= int(*c.of(padded[at+1-row:]))
+	for first, offset := min(start, 0), min(start, 0); offset < max(len(text)-span, -1)+ascii.Stride; offset++ {
+		times := &row[(offset-first)%len(row)]
+		*times = 0
+		for w := range windowsAt(text, offset) {
+			*times += int(*c.of(w))
+		}
+		if sum := row[0] + row[1] + row[2] + row[3]; offset-first >= len(row)-1 && sum <= seen {
+			start, seen = offset+1-len(row), sum
 		}
 	}
-	return max(start, -1), seen
+	return start, seen
 }
 
 // seen estimates how often looking for a clause would have stopped the sieve.
