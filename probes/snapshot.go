@@ -20,6 +20,12 @@ type (
 	Gap = engine.Gap
 	// Line is a log line, ready to be drawn.
 	Line = engine.Line
+	// Severity grades a Line.
+	Severity = engine.Severity
+	// Query says which lines of a Source a search wants.
+	Query = engine.Query
+	// Found is a line that a Query wants.
+	Found = engine.Found
 	// Mark is a Line that the operator has picked out.
 	Mark = engine.Mark
 	// RuleText is a rule of a Session, for reading.
@@ -93,6 +99,14 @@ const (
 const (
 	LevelWarning = logs.Warning
 	LevelError   = logs.Error
+)
+
+// The severities of a Line, from the mildest.
+const (
+	AnyLine     = engine.AnyLine
+	WarningLine = engine.WarningLine
+	ErrorLine   = engine.ErrorLine
+	FaultLine   = engine.FaultLine
 )
 
 // The outcomes of a fix.

@@ -14,32 +14,52 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
-// Lines returns up to n lines of a source from an index. They are matched
-// again here, which costs less than keeping the matches of lines that are never seen.
+// keep stores a line with the weightiest of its hits.
+func (e *Engine) keep(key storeKey, line *match.Examined) {
+	var best *rules.Pattern
+	for _, hit := range line.Hits {
+		if hit.Pattern.Rule != nil && (best == nil || hit.Pattern.Kind < best.Kind) {
+			best = hit.Pattern
+		}
+	}
+	stored := storedLine{Line: line.Line}
+	stored.severity = severityOf(line.Level, best != nil, best != nil && best.Kind == rules.Noise)
+	if best != nil {
+		stored.pattern = e.patterns.numbers[best]
+	}
+	e.store.append(key, &stored)
+}
+
+// numbering lets a stored line name a pattern without a pointer. The number 0 is none.
+type numbering struct {
+	patterns []*rules.Pattern
+	numbers  map[*rules.Pattern]uint32
+}
+
+func newNumbering(patterns []*rules.Pattern) numbering {
+	n := numbering{append([]*rules.Pattern{nil}, patterns...), make(map[*rules.Pattern]uint32, len(patterns))}
+	for i, p := range patterns {
+		n.numbers[p] = uint32(i + 1)
+	}
+	return n
+}
+
+// Lines returns up to n lines of a source from an index.
 func (e *Engine) Lines(node, source string, from, n int) []Line {
 	first, stored := e.store.slice(storeKey{node, source}, from, n)
 	lines := make([]Line, len(stored))
 	for i, line := range stored {
-		var best *rules.Pattern
-		for _, hit := range e.matcher.Match(line) {
-			if hit.Pattern.Rule != nil && (best == nil || hit.Pattern.Kind < best.Kind) {
-				best = hit.Pattern
+		l := Line{Index: first + i, Time: line.Time, Level: line.Level, Program: line.Program, Text: line.Text, Body: line.Body}
+		if p := e.patterns.patterns[line.pattern]; p != nil {
+			l.Rule, l.Noise = p.Rule.ID, p.Kind == rules.Noise
+			if found := p.Find(l.Program, logs.Plain(l.Text), nil); found != nil {
+				l.Start, l.End = logs.Locate(l.Text, found[0], found[1])
 			}
 		}
-		text, start, end := match.Shown(line, best)
-		lines[i] = Line{
-			Index: first + i, Time: line.Time, Level: line.Level, Program: line.Program,
-			Text: text, Body: withText(line, text).Body, Start: start, End: end,
-		}
-		if best != nil {
-			lines[i].Rule, lines[i].Noise = best.Rule.ID, best.Kind == rules.Noise
-		}
+		lines[i] = l
 	}
 	return lines
 }
-
-// Template returns the line's message with its variable parts blanked. Repeats share it.
-func (l Line) Template() string { return logs.Template(l.Text[l.Body:]) }
 
 // Rules returns the rules in force, by stage.
 func (e *Engine) Rules() []RuleText {

@@ -14,6 +14,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/bundle"
 	"github.com/kbtui/kbtui/probes/internal/facts"
 	"github.com/kbtui/kbtui/probes/internal/fix"
+	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/redact"
 )
 
@@ -188,7 +189,11 @@ func (e *Engine) WriteBundle(ctx context.Context, w io.Writer) error {
 func (e *Engine) writeLog(ctx context.Context, out *bundle.Writer, log bundle.Log, end int) (lost int, err error) {
 	for from := 0; from < end && err == nil; from += partLines {
 		want := min(partLines, end-from)
-		_, lines := e.store.slice(storeKey{log.Node, log.Source}, from, want)
+		_, stored := e.store.slice(storeKey{log.Node, log.Source}, from, want)
+		lines := make([]logs.Line, len(stored))
+		for i := range stored {
+			lines[i] = stored[i].Line
+		}
 		if lost += want - len(lines); len(lines) > 0 {
 			err = cmp.Or(ctx.Err(), out.Lines(log, lines))
 		}

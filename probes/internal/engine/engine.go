@@ -59,6 +59,7 @@ type Engine struct {
 	matcher   *match.Matcher
 	cluster   Cluster
 	store     *store
+	patterns  numbering
 	// replay is nil but for a bundle, and aliases unless what is written out is to be anonymised.
 	replay  *replay
 	aliases *redact.Aliases
@@ -111,7 +112,7 @@ func newEngine(ctx context.Context, options Options) (*Engine, error) {
 	}
 	e := &Engine{
 		options: options, rules: set, catalogue: catalogue, sources: sources, matcher: match.New(set.Patterns()),
-		store: newStore(storeBudget), whole: newNode(Host{}),
+		store: newStore(storeBudget), patterns: newNumbering(set.Patterns()), whole: newNode(Host{}),
 		inbox: make(chan message, 1024), changed: make(chan struct{}, 1), settled: make(chan struct{}),
 	}
 	if options.Origin.Anonymized {
@@ -204,7 +205,7 @@ func (e *Engine) Settle(ctx context.Context) *Snapshot {
 func (e *Engine) Close() {
 	e.cancel()
 	e.workers.Wait()
-	e.store.spill.close()
+	e.store.close()
 }
 
 // signal wakes whoever waits on a channel of capacity 1.

@@ -83,7 +83,7 @@ func (e *Engine) node(name string) *node {
 func (e *Engine) add(n *node, name string, line *match.Examined) {
 	n.source(name).tally.Add(line)
 	if !e.options.Once || e.options.KeepLines {
-		e.store.append(storeKey{n.Name, name}, line.Line)
+		e.keep(storeKey{n.Name, name}, line)
 	}
 }
 

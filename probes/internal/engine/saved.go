@@ -100,7 +100,7 @@ func (e *Engine) addAll(n *node, name string, lines []match.Examined) {
 	n.source(name).tally.AddAll(lines)
 	if !e.options.Once || e.options.KeepLines {
 		for i := range lines {
-			e.store.append(storeKey{n.Name, name}, lines[i].Clone())
+			e.keep(storeKey{n.Name, name}, &lines[i])
 		}
 	}
 }

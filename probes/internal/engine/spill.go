@@ -1,27 +1,21 @@
 package engine
 
 import (
-	"bytes"
-	"encoding/gob"
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/gofrs/flock"
-	"github.com/klauspost/compress/s2"
-
-	"github.com/kbtui/kbtui/probes/internal/logs"
-	"github.com/kbtui/kbtui/probes/internal/redact"
 )
 
 const (
 	// spillLimit bounds the compressed lines on disk.
 	spillLimit = 1 << 30
-	// spillCache bounds the memory of the blocks that have been read back.
-	spillCache = 32 << 20
+	// pageSize is the unit of room on disk. It is small because a block of one of thousands of logs is.
+	pageSize = 1 << 10
 
 	spillPrefix = "kbtui-spill-"
 	// spillLock is held for as long as the folder's process lives. spillClaim is
@@ -29,27 +23,25 @@ const (
 	spillLock, spillClaim = "lock", "claimed"
 )
 
-// extent is where a block is on disk.
-type extent struct {
-	file         string
-	offset, size int
-}
-
-// spill is a private temporary folder of log lines, made when it is first needed.
+// spill is a file of packed blocks in a private temporary folder, made when it is first needed.
+// A block is a chain of pages, so that the room which one log gives up serves any other.
 type spill struct {
 	// These belong to the goroutine that changes the store.
-	limit, size, files int
-	dir                string
-	lock               *flock.Flock
+	dir  string
+	lock *flock.Flock
+	// free is a queue, so that pages are taken again in the runs in which they were given up.
+	free []int32
 
-	mu        sync.Mutex
-	cache     map[extent][]logs.Line
-	cacheSize int
+	// mu covers file and next, and is not held while the file is read or written.
+	mu   sync.RWMutex
+	file *os.File
+	// next has, for each page, the one that follows it in its block.
+	next []int32
 }
 
 func newSpill() *spill {
 	sweepSpills()
-	return &spill{limit: spillLimit, cache: map[extent][]logs.Line{}}
+	return &spill{}
 }
 
 // sweepSpills removes the folders of processes that were killed. Whatever it cannot remove is left for another start.
@@ -79,6 +71,11 @@ func (s *spill) open() (err error) {
 	if err = s.lock.Lock(); err == nil {
 		err = os.WriteFile(filepath.Join(s.dir, spillClaim), nil, 0o600)
 	}
+	if err == nil {
+		s.mu.Lock()
+		s.file, err = os.OpenFile(filepath.Join(s.dir, "lines"), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+		s.mu.Unlock()
+	}
 	if err != nil {
 		s.close()
 	}
@@ -88,98 +85,74 @@ func (s *spill) open() (err error) {
 // close removes the folder. Should that fail, the next start sweeps it.
 func (s *spill) close() {
 	if s.dir != "" {
+		_ = s.file.Close()
 		_ = s.lock.Close()
 		_ = os.RemoveAll(s.dir)
 		s.dir = ""
 	}
 }
 
-// write puts the blocks in a new file, without their secrets.
-func (s *spill) write(blocks []block) ([]extent, error) {
+func pagesFor(size int) int { return (size + pageSize - 1) / pageSize }
+
+// write returns the first page of the content.
+func (s *spill) write(content []byte) (int32, error) {
 	if s.dir == "" {
 		if err := s.open(); err != nil {
-			return nil, err
+			return 0, err
 		}
 	}
-	s.files++
-	file := filepath.Join(s.dir, strconv.Itoa(s.files))
-	var content []byte
-	var extents []extent
-	var encoded bytes.Buffer
-	for _, b := range blocks {
-		lines := make([]logs.Line, len(b.lines))
-		for i, line := range b.lines {
-			lines[i] = withText(line, redact.Text(line.Text))
-		}
-		encoded.Reset()
-		if err := gob.NewEncoder(&encoded).Encode(lines); err != nil {
-			return nil, err
-		}
-		packed := s2.Encode(nil, encoded.Bytes())
-		extents, content = append(extents, extent{file, len(content), len(packed)}), append(content, packed...)
+	first := s.take(pagesFor(len(content)))
+	if err := s.transfer(first, 0, content, (*os.File).WriteAt); err != nil {
+		s.discard(first, len(content))
+		return 0, cmp.Or(errors.Unwrap(err), err)
 	}
-	if err := os.WriteFile(file, content, 0o600); err != nil {
-		_ = os.Remove(file) // there may be none
-		return nil, errors.Unwrap(err)
-	}
-	s.size += len(content)
-	return extents, nil
+	return first, nil
 }
 
-// withText gives a line its redacted text. Where the header has changed, all of it counts as the message.
-func withText(line logs.Line, text string) logs.Line {
-	if !strings.HasPrefix(text, line.Text[:line.Body]) {
-		line.Body = 0
-	}
-	line.Text = text
-	return line
-}
-
-// discard gives up a block's room. Its file goes with its first block.
-func (s *spill) discard(at extent) {
-	if s.size -= at.size; at.offset == 0 {
-		_ = os.Remove(at.file) // close removes what is left
-	}
-}
-
-// read returns a block's lines, or nil if they have been discarded or damaged.
-func (s *spill) read(at extent) []logs.Line {
-	s.mu.Lock()
-	lines := s.cache[at]
-	s.mu.Unlock()
-	if lines != nil {
-		return lines
-	}
-	lines, err := at.load()
-	if err != nil {
-		return nil
-	}
+// take chains n pages, and returns the first.
+func (s *spill) take(n int) int32 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.cacheSize > spillCache {
-		s.cache, s.cacheSize = map[extent][]logs.Line{}, 0
+	for len(s.free) < n {
+		s.free, s.next = append(s.free, int32(len(s.next))), append(s.next, 0)
 	}
-	s.cache[at] = lines
-	for _, line := range lines {
-		s.cacheSize += sizeOf(line)
+	pages := s.free[:n]
+	for i, page := range pages[1:] {
+		s.next[pages[i]] = page
 	}
-	return lines
+	s.free = s.free[n:]
+	return pages[0]
 }
 
-func (at extent) load() (lines []logs.Line, err error) {
-	file, err := os.Open(at.file)
-	if err != nil {
-		return nil, err
+// discard gives up a block's room.
+func (s *spill) discard(page int32, size int) {
+	for range pagesFor(size) {
+		s.free, page = append(s.free, page), s.next[page]
 	}
-	defer file.Close()
-	packed := make([]byte, at.size)
-	if _, err := file.ReadAt(packed, int64(at.offset)); err != nil {
-		return nil, err
+}
+
+// read fills into from an offset in a block. If that has been discarded, the bytes may be another's.
+func (s *spill) read(page int32, offset int, into []byte) error {
+	return s.transfer(page, offset, into, (*os.File).ReadAt)
+}
+
+// transfer reads or writes from an offset in a block, each run of adjacent pages at once.
+func (s *spill) transfer(page int32, offset int, data []byte, move func(*os.File, []byte, int64) (int, error)) error {
+	for len(data) > 0 {
+		s.mu.RLock()
+		for ; offset >= pageSize; offset -= pageSize {
+			page = s.next[page]
+		}
+		file, n := s.file, pageSize-offset
+		for last := page; n < len(data) && s.next[last] == last+1; last++ {
+			n += pageSize
+		}
+		s.mu.RUnlock()
+		n = min(n, len(data))
+		if _, err := move(file, data[:n], int64(page)*pageSize+int64(offset)); err != nil {
+			return err
+		}
+		data, offset = data[n:], offset+n
 	}
-	encoded, err := s2.Decode(nil, packed)
-	if err != nil {
-		return nil, err
-	}
-	err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&lines)
-	return lines, err
+	return nil
 }

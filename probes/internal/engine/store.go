@@ -2,156 +2,248 @@ package engine
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"sync"
-
-	"github.com/kbtui/kbtui/probes/internal/logs"
 )
 
 const (
-	// storeBudget bounds the memory that held lines take.
-	storeBudget = 192 << 20
-	// lineOverhead is the size of a logs.Line, and room for a slice's spare capacity.
-	lineOverhead = 96
-	// blockLines is how many lines are read back from disk to show one.
-	blockLines = 256
-	// spillBlocks is the most blocks in one file. Writing them holds up the engine for some tens of milliseconds.
-	spillBlocks = 32
+	// storeBudget bounds the memory that held lines take. The index of a full disk adds about 15 MB.
+	storeBudget = 64 << 20
+	// A block is full at blockLines or blockBytes. All of it is unpacked to show one line.
+	blockLines, blockBytes = 512, 64 << 10
+	// A tier that is over its limit gives up one part in slack, so that the logs are seldom ranked and the engine never waits long.
+	slack = 32
 )
 
 type storeKey struct{ node, source string }
 
-// store holds the lines that were read. Past its budget it moves the oldest
-// lines of the largest log to disk, and past the disk's cap it drops the oldest
-// of the largest there, so a flooding source evicts only itself. Findings do
-// not depend on it: a tally keeps its own evidence.
+// tier is a place where lines are. They pass through each in turn.
+type tier int
+
+const (
+	// unpacked lines are as they were read. In the other tiers they are redacted and compressed.
+	unpacked tier = iota
+	inMemory
+	onDisk
+	tiers
+)
+
+// store holds the lines that were read. When a tier is full, the logs that have
+// most there move their oldest lines on, and from the disk they are dropped, so a flooding
+// source evicts only itself. Findings do not depend on it: a tally keeps its own evidence.
 //
 // One goroutine changes it. That one reads it without mu, so that writing a file holds up no reader.
 type store struct {
-	budget int
-	spill  *spill
+	limit, size [tiers]int
+	spill       *spill
+	// packing is the blocks that other goroutines are packing, oldest first.
+	packing []*packing
+	cache   blockCache
 
 	mu   sync.RWMutex
 	logs map[storeKey]*held
-	size int
 }
 
 // held is one log: the blocks on disk, then those in memory.
 type held struct {
 	blocks []block
-	// spilled counts the blocks on disk.
-	spilled int
+	// bodies has the lines of the last blocks, which are those in memory.
+	bodies []body
+	// open is true while the last block takes lines.
+	open bool
 	// first and end bound the indexes of the lines.
 	first, end int
-	// size and diskSize are in bytes.
-	size, diskSize int
+	// size is in bytes. A block that is being packed counts for no tier.
+	size [tiers]int
 	// dropped says why first is above 0.
 	dropped string
 }
 
-// block is a run of lines, in memory or else on disk.
+// block is what stays in memory of some lines, wherever they are.
 type block struct {
 	first int
-	lines []logs.Line
-	extent
+	layout
+	// page is the first on disk.
+	page    int32
+	count   uint16
+	gravest Severity
+}
+
+// body is a block's lines, packed or else as a run. What it holds is never written again, so reading it needs no lock.
+type body struct {
+	run
+	packed []byte
+}
+
+type packing struct {
+	log    *held
+	first  int
+	packed []byte
+	layout layout
+	done   chan struct{}
 }
 
 func newStore(budget int) *store {
-	return &store{budget: budget, spill: newSpill(), logs: map[storeKey]*held{}}
+	// Most goes to open blocks: with thousands of logs, their size decides how well lines compress.
+	return &store{limit: [tiers]int{budget * 3 / 4, budget / 4, spillLimit}, spill: newSpill(), logs: map[storeKey]*held{}}
 }
 
-func sizeOf(line logs.Line) int { return len(line.Text) + lineOverhead }
+func (h *held) spilled() int { return len(h.blocks) - len(h.bodies) }
 
-func (s *store) append(key storeKey, line logs.Line) {
+// blockOf returns the place of the block that has a line, or -1 if it has been dropped.
+func (h *held) blockOf(index int) int {
+	i, _ := slices.BinarySearchFunc(h.blocks, index+1, func(b block, index int) int { return cmp.Compare(b.first, index) })
+	return i - 1
+}
+
+func (s *store) account(h *held, t tier, bytes int) {
+	h.size[t] += bytes
+	s.size[t] += bytes
+}
+
+// append keeps a copy of a line.
+func (s *store) append(key storeKey, line *storedLine) {
 	s.mu.Lock()
 	h := s.logs[key]
 	if h == nil {
 		h = &held{}
 		s.logs[key] = h
 	}
-	if h.spilled == len(h.blocks) || len(h.blocks[len(h.blocks)-1].lines) == blockLines {
-		h.blocks = append(h.blocks, block{first: h.end})
+	if !h.open {
+		h.blocks, h.bodies, h.open = append(h.blocks, block{first: h.end}), append(h.bodies, body{run: s.room()}), true
 	}
-	last := &h.blocks[len(h.blocks)-1]
-	last.lines = append(last.lines, line)
+	b, lines := &h.blocks[len(h.blocks)-1], &h.bodies[len(h.bodies)-1]
+	lines.add(line)
+	b.count, b.gravest = b.count+1, max(b.gravest, line.severity)
 	h.end++
-	h.size += sizeOf(line)
-	s.size += sizeOf(line)
 	s.mu.Unlock()
-	for s.size > s.budget {
-		s.evict()
+
+	s.account(h, unpacked, lines.size()-h.size[unpacked])
+	if b.count == blockLines || len(lines.texts) >= blockBytes-blockBytes/slack {
+		s.seal(h)
 	}
+	s.trim(unpacked, s.seal)
 }
 
-func (s *store) largest(size func(*held) int) *held {
-	largest := &held{}
-	for _, h := range s.logs {
-		if size(h) > size(largest) {
-			largest = h
-		}
+// room spares a new block the cost of growing, if there is enough for every log to have as much.
+func (s *store) room() run {
+	if len(s.logs)*blockBytes*4 > s.limit[unpacked] {
+		return run{}
 	}
-	return largest
+	return run{make([]byte, 0, blockBytes/4), make([]byte, 0, blockBytes)}
 }
 
-func (s *store) evict() {
-	h := s.largest(func(h *held) int { return h.size })
-	blocks := h.blocks[h.spilled:]
-	blocks = blocks[:min(spillBlocks, (len(blocks)+3)/4)]
-	extents, err := s.spill.write(blocks)
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err != nil {
-		s.drop(h, h.spilled+len(blocks), "they could not be kept on disk: "+words(err))
+// trim brings a tier within its limit. Relieve must lessen what a log has there.
+func (s *store) trim(t tier, relieve func(*held)) {
+	if s.size[t] <= s.limit[t] {
 		return
 	}
-	for i, at := range extents {
-		s.release(h, &blocks[i])
-		blocks[i].extent = at
-		h.diskSize += at.size
-	}
-	h.spilled += len(blocks)
-	for s.spill.size > s.spill.limit {
-		h := s.largest(func(h *held) int { return h.diskSize })
-		n := 1
-		for n < h.spilled && h.blocks[n].file == h.blocks[0].file {
-			n++
+	var largest []*held
+	for _, h := range s.logs {
+		if h.size[t] > 0 {
+			largest = append(largest, h)
 		}
-		s.drop(h, n, "the room for logs on disk is full")
+	}
+	slices.SortFunc(largest, func(a, b *held) int { return cmp.Compare(b.size[t], a.size[t]) })
+	// The level is what each log could keep, if none kept more.
+	goal := s.limit[t] - s.limit[t]/slack
+	level, left := 0, goal
+	for i, h := range slices.Backward(largest) {
+		if level = left / (i + 1); h.size[t] > level {
+			break
+		}
+		left -= h.size[t]
+	}
+	for _, h := range largest {
+		for h.size[t] > level && s.size[t] > goal {
+			relieve(h)
+		}
 	}
 }
 
-// release frees a block's memory.
-func (s *store) release(h *held, b *block) {
-	for _, line := range b.lines {
-		h.size -= sizeOf(line)
-		s.size -= sizeOf(line)
+// seal has a log's open block packed.
+func (s *store) seal(h *held) {
+	job, lines := &packing{log: h, first: h.blocks[len(h.blocks)-1].first, done: make(chan struct{})}, h.bodies[len(h.bodies)-1].run
+	go func() {
+		defer close(job.done)
+		job.packed, job.layout = lines.pack()
+	}()
+	h.open, s.packing = false, append(s.packing, job)
+	s.account(h, unpacked, -h.size[unpacked])
+	if len(s.packing) > 4*runtime.GOMAXPROCS(0) {
+		s.collect()
 	}
-	b.lines = nil
 }
 
-// drop forgets a log's first n blocks, which must end where a file does.
+// collect waits for the oldest block that is being packed.
+func (s *store) collect() {
+	job := s.packing[0]
+	<-job.done
+	s.packing = slices.Delete(s.packing, 0, 1)
+	h := job.log
+	i := h.blockOf(job.first)
+	if i < 0 {
+		return
+	}
+	s.mu.Lock()
+	h.blocks[i].layout, h.bodies[i-h.spilled()] = job.layout, body{packed: job.packed}
+	s.mu.Unlock()
+	s.account(h, inMemory, cap(job.packed))
+	s.trim(inMemory, s.moveToDisk)
+}
+
+func (s *store) moveToDisk(h *held) {
+	packed := h.bodies[0].packed
+	page, err := s.spill.write(packed)
+	if err != nil {
+		s.drop(h, h.spilled()+1, "they could not be kept on disk: "+words(err))
+		return
+	}
+	s.mu.Lock()
+	h.blocks[h.spilled()].page = page
+	h.bodies[0], h.bodies = body{}, h.bodies[1:]
+	s.mu.Unlock()
+	s.account(h, inMemory, -cap(packed))
+	s.account(h, onDisk, pagesFor(len(packed))*pageSize)
+	s.trim(onDisk, func(h *held) { s.drop(h, 1, "the room for logs on disk is full") })
+}
+
+// drop forgets a log's first n blocks.
 func (s *store) drop(h *held, n int, why string) {
-	for i := range h.blocks[:n] {
-		s.release(h, &h.blocks[i])
-		if i < h.spilled {
-			h.diskSize -= h.blocks[i].size
-			s.spill.discard(h.blocks[i].extent)
-		}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	spilled := min(n, h.spilled())
+	for _, b := range h.blocks[:spilled] {
+		s.account(h, onDisk, -pagesFor(b.size())*pageSize)
+		s.spill.discard(b.page, b.size())
 	}
-	h.blocks, h.spilled, h.first, h.dropped = h.blocks[n:], max(0, h.spilled-n), h.end, why
+	for _, b := range h.bodies[:n-spilled] {
+		s.account(h, inMemory, -cap(b.packed))
+	}
+	clear(h.bodies[:n-spilled])
+	h.blocks, h.bodies, h.first, h.dropped = h.blocks[n:], h.bodies[n-spilled:], h.end, why
 	if len(h.blocks) > 0 {
 		h.first = h.blocks[0].first
 	}
 }
 
 func (s *store) remove(key storeKey) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	if h := s.logs[key]; h != nil {
 		s.drop(h, len(h.blocks), "")
+		s.account(h, unpacked, -h.size[unpacked])
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		delete(s.logs, key)
 	}
+}
+
+// close waits for the packing, and removes what is on disk.
+func (s *store) close() {
+	for _, job := range s.packing {
+		<-job.done
+	}
+	s.spill.close()
 }
 
 // dropped returns how many of a log's first lines are gone, and why.
@@ -162,44 +254,4 @@ func (s *store) dropped(key storeKey) (int, string) {
 		return h.first, h.dropped
 	}
 	return 0, ""
-}
-
-// slice returns those of the n lines from an index that are held, and the
-// index of the first. Lines that have been on disk are redacted.
-func (s *store) slice(key storeKey, from, n int) (int, []logs.Line) {
-	first, end, blocks := s.covering(key, from, n)
-	var lines []logs.Line
-	for i, b := range blocks {
-		if b.lines == nil {
-			b.lines = s.spill.read(b.extent)
-		}
-		if b.lines == nil { // Its file has gone. What is returned must have no hole.
-			if first, lines = end, nil; i+1 < len(blocks) {
-				first = blocks[i+1].first
-			}
-			continue
-		}
-		lines = append(lines, b.lines[max(0, first-b.first):min(len(b.lines), end-b.first)]...)
-	}
-	return first, lines
-}
-
-// covering narrows a range to the lines that are held, and returns their
-// blocks. A line is never written again, so the blocks need no lock.
-func (s *store) covering(key storeKey, from, n int) (first, end int, blocks []block) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	h := s.logs[key]
-	if h == nil {
-		return from, from, nil
-	}
-	first = min(max(from, h.first), h.end)
-	if end = from + min(n, h.end-from); end <= first {
-		return first, first, nil
-	}
-	startingBefore := func(index int) int {
-		i, _ := slices.BinarySearchFunc(h.blocks, index, func(b block, index int) int { return cmp.Compare(b.first, index) })
-		return i
-	}
-	return first, end, slices.Clone(h.blocks[startingBefore(first+1)-1 : startingBefore(end)])
 }

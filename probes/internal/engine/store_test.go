@@ -12,7 +12,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/logs"
 )
 
-const smallBudget = 1000 * lineOverhead
+const smallBudget = 32 << 10
 
 var calm, flood = storeKey{"a", "journal"}, storeKey{"b", "journal"}
 
@@ -22,24 +22,36 @@ func useTempDir(t *testing.T, dir string) string {
 	return dir
 }
 
+func textLine(text string) *storedLine { return &storedLine{Line: logs.Line{Text: text}} }
+
+// pack waits for all the blocks that are being packed.
+func (s *store) pack() {
+	for len(s.packing) > 0 {
+		s.collect()
+	}
+}
+
+func (s *store) inMemory() int { return s.size[unpacked] + s.size[inMemory] }
+
 func flooded(t *testing.T, limit, lines int) *store {
 	s := newStore(smallBudget)
-	t.Cleanup(s.spill.close)
-	s.spill.limit = limit
-	s.append(calm, logs.Line{Text: "precious"})
+	t.Cleanup(s.close)
+	s.limit[onDisk] = limit
+	s.append(calm, textLine("precious"))
 	for i := range lines {
-		s.append(flood, logs.Line{Text: fmt.Sprint(i), Time: time.Unix(int64(i), 0), Level: logs.Error})
+		s.append(flood, &storedLine{Line: logs.Line{Text: fmt.Sprint(i), Time: time.Unix(int64(i), 0), Level: logs.Error}})
 	}
+	s.pack()
 	return s
 }
 
 func TestAllThatWasReadCanBeReadBack(t *testing.T) {
 	useTempDir(t, t.TempDir())
 	s := flooded(t, spillLimit, 5000)
-	if s.size > smallBudget {
-		t.Errorf("%d bytes are in memory", s.size)
+	if s.inMemory() > smallBudget {
+		t.Errorf("%d bytes are in memory", s.inMemory())
 	}
-	for _, r := range [][3]int{{0, 5000, 5000}, {255, 2, 2}, {256, 256, 256}, {4999, 9, 1}, {5000, 1, 0}, {7, 0, 0}} {
+	for _, r := range [][3]int{{0, 5000, 5000}, {511, 2, 2}, {512, 512, 512}, {4999, 9, 1}, {5000, 1, 0}, {7, 0, 0}} {
 		first, lines := s.slice(flood, r[0], r[1])
 		if first != r[0] || len(lines) != r[2] {
 			t.Fatalf("%v: %d lines from %d", r, len(lines), first)
@@ -56,8 +68,8 @@ func TestFloodEvictsOnlyItself(t *testing.T) {
 	for why, dir := range map[string]string{"is full": t.TempDir(), "could not be kept on disk": filepath.Join(t.TempDir(), "missing")} {
 		useTempDir(t, dir)
 		s := flooded(t, 10_000, 5000)
-		if _, lines := s.slice(calm, 0, 10); len(lines) != 1 || s.size > smallBudget || s.spill.size > 10_000 {
-			t.Errorf("%d calm lines are left, with %d bytes in memory and %d on disk", len(lines), s.size, s.spill.size)
+		if _, lines := s.slice(calm, 0, 10); len(lines) != 1 || s.inMemory() > smallBudget || s.size[onDisk] > 10_000 {
+			t.Errorf("%d calm lines are left, with %d bytes in memory and %d on disk", len(lines), s.inMemory(), s.size[onDisk])
 		}
 		first, lines := s.slice(flood, 0, 5000)
 		if first == 0 || first+len(lines) != 5000 || lines[0].Text != fmt.Sprint(first) {
@@ -72,16 +84,17 @@ func TestFloodEvictsOnlyItself(t *testing.T) {
 func TestSpillIsPrivateRedactedAndRemoved(t *testing.T) {
 	temp := useTempDir(t, t.TempDir())
 	s := newStore(smallBudget)
-	for range 2000 {
-		s.append(flood, logs.Line{Text: "kubeadm join --token abcdef.0123456789abcdef"})
+	for i := range 20_000 {
+		s.append(flood, textLine(fmt.Sprint(i, " kubeadm join --token abcdef.0123456789abcdef")))
 	}
-	if lines, err := s.logs[flood].blocks[0].load(); err != nil || strings.Contains(lines[0].Text, "0123456789abcdef") {
-		t.Errorf("on disk: %v, %v", lines[:min(1, len(lines))], err)
+	var w workspace
+	if p := &s.pieces(flood, 0, 1, 1, false)[0]; p.packed != nil || !s.unpack(p, true, &w) || strings.Contains(string(w.texts), "0123456789abcdef") {
+		t.Errorf("on disk: %.100s", w.texts)
 	}
 	if info, err := os.Stat(s.spill.dir); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o700 {
 		t.Errorf("the folder is %v, %v", info, err)
 	}
-	s.spill.close()
+	s.close()
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
@@ -89,7 +102,7 @@ func TestSpillIsPrivateRedactedAndRemoved(t *testing.T) {
 
 func TestAStartSweepsOnlyTheSpillsOfTheDead(t *testing.T) {
 	useTempDir(t, t.TempDir())
-	living, dead := flooded(t, spillLimit, 2000).spill, flooded(t, spillLimit, 2000).spill
+	living, dead := flooded(t, spillLimit, 5000).spill, flooded(t, spillLimit, 5000).spill
 	if err := dead.lock.Close(); err != nil { // as the system does when a process is killed
 		t.Fatal(err)
 	}
@@ -102,13 +115,42 @@ func TestAStartSweepsOnlyTheSpillsOfTheDead(t *testing.T) {
 	}
 }
 
-func TestASpillRemovedFromOutsideLeavesTheRest(t *testing.T) {
+func TestADamagedSpillLeavesTheRest(t *testing.T) {
 	useTempDir(t, t.TempDir())
 	s := flooded(t, spillLimit, 5000)
-	if err := os.Remove(s.logs[flood].blocks[3].file); err != nil {
+	b := s.logs[flood].blocks[1]
+	if _, err := s.spill.file.WriteAt([]byte("damage"), int64(b.page)*pageSize+int64(b.grams)); err != nil {
 		t.Fatal(err)
 	}
-	if first, lines := s.slice(flood, 0, 5000); first+len(lines) != 5000 || lines[0].Text != fmt.Sprint(first) {
+	if first, lines := s.slice(flood, 0, 5000); first != b.first+int(b.count) || first+len(lines) != 5000 || lines[0].Text != fmt.Sprint(first) {
 		t.Errorf("held %d lines from %d", len(lines), first)
+	}
+}
+
+func TestManyLogsShareOneCappedFile(t *testing.T) {
+	useTempDir(t, t.TempDir())
+	const limit, count, each = 200 << 10, 40, 1500
+	s := newStore(4 * smallBudget)
+	t.Cleanup(s.close)
+	s.limit[onDisk] = limit
+	text := func(log, i int) string { return fmt.Sprint(log, " says ", i*i*i) }
+	for i := range count * each {
+		s.append(storeKey{node: fmt.Sprint(i % count)}, textLine(text(i%count, i/count)))
+	}
+	s.remove(storeKey{node: "0"})
+	s.pack()
+	if info, err := s.spill.file.Stat(); err != nil || info.Size() > limit+blockBytes {
+		t.Errorf("the file is %v, %v", info, err)
+	}
+	for log := 1; log < count; log++ {
+		first, lines := s.slice(storeKey{node: fmt.Sprint(log)}, 0, each)
+		if dropped, _ := s.dropped(storeKey{node: fmt.Sprint(log)}); first == 0 || first != dropped || first+len(lines) != each {
+			t.Fatalf("log %d has %d lines from %d, and dropped %d", log, len(lines), first, dropped)
+		}
+		for i, line := range lines {
+			if line.Text != text(log, first+i) {
+				t.Fatalf("line %d of log %d is %q", first+i, log, line.Text)
+			}
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"runtime/debug"
 	"sync"
 
@@ -27,6 +28,8 @@ type Session interface {
 	Changed() <-chan struct{}
 	// Lines returns up to n lines of a source, without waiting for a node. The API's node is "".
 	Lines(node, source string, from, n int) []probes.Line
+	// Search yields the lines that a query wants, in order, until ctx ends.
+	Search(ctx context.Context, q probes.Query) iter.Seq[probes.Found]
 	// Rules returns the rules in force.
 	Rules() []probes.RuleText
 	// Mark picks out a line for the report, or changes its note. Unmark takes both away.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -41,7 +43,7 @@ type fakeSession struct {
 	linesRead int
 	refreshes int
 	facts     map[string][]probes.Fact
-	// gate, if set, holds up each batch of lines until it is closed.
+	// gate, if set, holds up each search until it is closed or cancelled.
 	gate chan struct{}
 }
 
@@ -50,9 +52,6 @@ func (s *fakeSession) Changed() <-chan struct{}   { return s.changed }
 func (s *fakeSession) Refresh()                   { s.refreshes++ }
 
 func (s *fakeSession) Lines(node, source string, from, n int) []probes.Line {
-	if s.gate != nil && n > 1 {
-		<-s.gate
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var lines []probes.Line
@@ -66,6 +65,33 @@ func (s *fakeSession) Lines(node, source string, from, n int) []probes.Line {
 	s.linesRead += len(lines)
 	return lines
 }
+
+func (s *fakeSession) Search(ctx context.Context, q probes.Query) iter.Seq[probes.Found] {
+	return func(yield func(probes.Found) bool) {
+		if s.gate != nil {
+			select {
+			case <-s.gate:
+			case <-ctx.Done():
+				return
+			}
+		}
+		lines := s.Lines(q.Node, q.Source, q.From, q.To-q.From)
+		if q.Backward {
+			slices.Reverse(lines)
+		}
+		for _, l := range lines {
+			wanted := l.Severity() >= q.Least
+			for i, re := range slices.Concat(q.Keep, q.Hide) {
+				wanted = wanted && re.MatchString(l.Text) == (i < len(q.Keep))
+			}
+			if wanted && !yield(probes.Found{Index: l.Index, Time: l.Time, Severity: l.Severity(), Template: digits.ReplaceAllString(l.Text, "#")}) {
+				return
+			}
+		}
+	}
+}
+
+var digits = regexp.MustCompile(`\d+`)
 
 func (s *fakeSession) Rules() []probes.RuleText {
 	return []probes.RuleText{

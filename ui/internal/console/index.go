@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// readBatch is how many lines are asked for at once, and readStep how many before the screen sees the result.
-	readBatch, readStep = 512, 100_000
+	// readStep is how many lines are gone through before the screen sees the result.
+	readStep = 250_000
 	// mostEntries bounds an index to 128 MB.
 	mostEntries = 4 << 20
 	// foldWithin is the longest pause after which a message still counts as a repeat.
@@ -29,47 +30,33 @@ type query struct {
 	logs []logID
 	// A line must match every pattern of keep, and none of hide.
 	keep, hide []pattern
-	least      severity
+	least      probes.Severity
 	fold       bool
 }
 
-func (q query) merged() bool   { return len(q.logs) > 1 }
-func (q query) filtered() bool { return len(q.keep)+len(q.hide) > 0 || q.least > anyLine || q.fold }
+func (q query) merged() bool { return len(q.logs) > 1 }
+func (q query) filtered() bool {
+	return len(q.keep)+len(q.hide) > 0 || q.least > probes.AnyLine || q.fold
+}
 
 // whole reports whether the view is one log as it stands, which needs no entries.
 func (q query) whole() bool { return !q.merged() && !q.filtered() }
 
-func (q query) admits(line probes.Line) bool {
-	matches := func(p pattern) bool { return p.MatchString(line.Text) }
-	return severityOf(line) >= q.least && !slices.ContainsFunc(q.hide, matches) &&
-		!slices.ContainsFunc(q.keep, func(p pattern) bool { return !matches(p) })
+// of returns what the session is asked, for some lines of one of the logs.
+func (q query) of(log, from, to int) probes.Query {
+	expressions := func(patterns []pattern) (all []*regexp.Regexp) {
+		for _, p := range patterns {
+			all = append(all, p.Regexp)
+		}
+		return all
+	}
+	return probes.Query{
+		Node: q.logs[log].node, Source: q.logs[log].source, From: from, To: to,
+		Keep: expressions(q.keep), Hide: expressions(q.hide), Least: q.least,
+	}
 }
-
-// severity grades a line by what it says of itself and by what the rules know of it.
-type severity uint8
-
-const (
-	anyLine severity = iota
-	warningLine
-	errorLine
-	faultLine
-)
 
 var severityNames = [...]string{"all levels", "warnings and up", "errors", "known faults"}
-
-func severityOf(line probes.Line) severity {
-	switch {
-	case line.Noise:
-		return anyLine
-	case line.Rule != "":
-		return faultLine
-	case line.Level >= probes.LevelError:
-		return errorLine
-	case line.Level == probes.LevelWarning:
-		return warningLine
-	}
-	return anyLine
-}
 
 // entry is a line of an index.
 type entry struct {
@@ -173,23 +160,23 @@ func (x *index) extended(ctx context.Context, session Session, sources []probes.
 	room := readStep
 	for i, source := range sources {
 		next.first[i], next.read[i] = source.First, max(source.First, x.read[i])
-		for next.read[i] < source.End && room > 0 && ctx.Err() == nil {
-			n := min(readBatch, source.End-next.read[i])
-			for _, line := range session.Lines(x.logs[i].node, source.Name, next.read[i], n) {
-				if !x.admits(line) {
-					continue
-				}
-				e := x.entryOf(i, line.Index, line.Time)
-				next.errors.add(e.at, severityOf(line) >= errorLine)
-				if x.fold {
-					e.shape = maphash.Comparable(shapeSeed, [3]string{x.logs[i].node, line.Program, line.Template()})
-				}
-				if !x.whole() {
-					fresh = append(fresh, e)
-				}
-			}
-			next.read[i], room = next.read[i]+n, room-n
+		n := min(room, source.End-next.read[i])
+		if n <= 0 {
+			continue
 		}
+		q := x.of(i, next.read[i], next.read[i]+n)
+		q.Templates = x.fold
+		for line := range session.Search(ctx, q) {
+			e := x.entryOf(i, line.Index, line.Time)
+			next.errors.add(e.at, line.Severity >= probes.ErrorLine)
+			if x.fold {
+				e.shape = maphash.Comparable(shapeSeed, [2]string{q.Node, line.Template})
+			}
+			if !x.whole() {
+				fresh = append(fresh, e)
+			}
+		}
+		next.read[i], room = q.To, room-n
 	}
 	if !slices.Equal(next.first, x.first) {
 		next.entries = slices.DeleteFunc(slices.Clone(x.entries), func(e entry) bool { return e.index < next.first[e.log] })

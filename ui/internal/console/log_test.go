@@ -83,7 +83,7 @@ func TestLogFollowsPausesAndResumes(t *testing.T) {
 func TestSearch(t *testing.T) {
 	o := sit(t, newFake(), Options{})
 	o.write("a Needle (old)")
-	o.write(strings.Fields(strings.Repeat("hay ", 3*readBatch))...)
+	o.write(strings.Fields(strings.Repeat("hay ", 1500))...)
 	o.write("a needle (new)", "hay")
 	o.hit("g", "/", "NEEDLE (", "enter")
 	o.sees("▸ a «needle (»new)")

@@ -75,7 +75,7 @@ func (v *logView) filter(m *model, a action) {
 		v.form = patternForm(m, "Hide lines with", "hide", addTo(&q.hide))
 		return
 	case doLevel:
-		q.least = (q.least + 1) % severity(len(severityNames))
+		q.least = (q.least + 1) % probes.Severity(len(severityNames))
 	case doFold:
 		q.fold = !q.fold
 	default:
@@ -104,9 +104,6 @@ func (v *logView) look(m *model, w logWindow, a action) tea.Cmd {
 	if a == doPrevious || a == doPreviousError || a == doPreviousFault {
 		by = -1
 	}
-	atLeast := func(least severity) func(probes.Line) (int, int, bool) {
-		return func(line probes.Line) (int, int, bool) { return line.Start, line.End, severityOf(line) >= least }
-	}
 	switch stepping := a == doNext || a == doPrevious; {
 	case a == doSearch:
 		v.form = patternForm(m, "Search", "search", func(p *pattern) tea.Cmd {
@@ -114,25 +111,25 @@ func (v *logView) look(m *model, w logWindow, a action) tea.Cmd {
 				return nil
 			}
 			w, _, _ := v.layout(m.frame())
-			return v.seek(m, w, 0, fmt.Sprintf("holds %q", p.text), p.in)
+			return v.seek(m, w, 0, fmt.Sprintf("holds %q", p.text), goal{pattern: p})
 		})
 	case a == doTime:
 		v.form = newForm(m, "Go to time", "go")
 		v.form.submit = func(text string) (tea.Cmd, error) { return nil, v.goToTime(m, strings.TrimSpace(text)) }
 	case a == doNextError || a == doPreviousError:
-		return v.seek(m, w, by, "is an error", atLeast(errorLine))
+		return v.seek(m, w, by, "is an error", goal{least: probes.ErrorLine})
 	case stepping && v.search != nil:
-		return v.seek(m, w, by, fmt.Sprintf("holds %q", v.search.text), v.search.in)
+		return v.seek(m, w, by, fmt.Sprintf("holds %q", v.search.text), goal{pattern: v.search})
 	case stepping && len(v.evidence) > 0:
 		v.showEvidence(m.snapshot, v.current+by)
 	default:
-		return v.seek(m, w, by, "shows a known fault", atLeast(faultLine))
+		return v.seek(m, w, by, "shows a known fault", goal{least: probes.FaultLine})
 	}
 	return nil
 }
 
 // seek looks for a wanted line in the background, as a long log takes a while. With by 0, it starts at the cursor.
-func (v *logView) seek(m *model, w logWindow, by int, what string, wanted func(probes.Line) (int, int, bool)) tea.Cmd {
+func (v *logView) seek(m *model, w logWindow, by int, what string, wanted goal) tea.Cmd {
 	from := w.cursor + by
 	if v.anchor == toEnd { // At the end of a log, the newest is the nearest.
 		from, by = w.cursor, -1

@@ -46,14 +46,14 @@ func (w logWindow) quote(place int) (q quote, gutter row, note string) {
 		return quote{row: dim.say("(dropped)")}, spaces(gutterWidth), ""
 	}
 	base, kind, start, end := plain, spaces(1), 0, 0
-	switch severityOf(line.Line) {
-	case faultLine:
+	switch line.Severity() {
+	case probes.FaultLine:
 		kind, start, end = alarm.say("!"), line.Start, line.End
-	case errorLine:
+	case probes.ErrorLine:
 		kind = bad.say("E")
-	case warningLine:
+	case probes.WarningLine:
 		kind = warn.say("W")
-	case anyLine:
+	case probes.AnyLine:
 		if line.Noise {
 			base, kind = dim, dim.say("~")
 		}

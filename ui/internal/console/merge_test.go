@@ -56,6 +56,39 @@ func TestIndexIsOrderedHoweverLinesArrive(t *testing.T) {
 	})
 }
 
+func TestSeekFindsTheNearestLineThatIsShown(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		s := &fakeSession{snapshot: &probes.Snapshot{}, logs: map[string][]probes.Line{}}
+		q := query{fold: rapid.Bool().Draw(rt, "fold")}
+		for _, node := range []string{"a", "b"}[rapid.IntRange(0, 1).Draw(rt, "first log"):] {
+			texts := rapid.SliceOfN(rapid.SampledFrom([]string{"hay", "straw", "a needle", "the needle"}), 1, 9).Draw(rt, "texts")
+			for _, text := range texts {
+				written := epoch.Add(time.Duration(rapid.IntRange(0, 9).Draw(rt, "second")) * time.Second)
+				s.logs[node+" log"] = append(s.logs[node+" log"], probes.Line{Text: text, Time: written})
+			}
+			s.snapshot.Nodes = append(s.snapshot.Nodes, probes.Node{Name: node, Sources: []probes.Source{{Name: "log", End: len(texts)}}})
+			q.logs = append(q.logs, logID{node, "log"})
+		}
+		seq := newSequence(s, newIndex(q, s.snapshot).extended(t.Context(), s, sourcesFor(s.snapshot, q.logs)), s.snapshot)
+		by := rapid.SampledFrom([]int{-1, 1}).Draw(rt, "by")
+		from := rapid.IntRange(0, seq.end-1).Draw(rt, "cursor") + by
+		needle, _ := newPattern("needle", false)
+		found, wrapped, ok := seq.seek(t.Context(), from, by, goal{pattern: &needle})
+		for i := range seq.end {
+			place := from + i*by
+			if line, _ := seq.line((place + seq.end) % seq.end); needle.MatchString(line.Text) {
+				if !ok || !found.is(line.spot()) || wrapped != (place < 0 || place >= seq.end) {
+					rt.Fatalf("found %v (%v, wrapped %v), want %v", found, ok, wrapped, line.spot())
+				}
+				return
+			}
+		}
+		if ok {
+			rt.Fatalf("found %v, which is not shown", found)
+		}
+	})
+}
+
 func TestFilters(t *testing.T) {
 	o := sit(t, newFake(), Options{})
 	o.hit("g", "l", "v")

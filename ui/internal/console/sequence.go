@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sort"
 	"time"
@@ -84,18 +85,90 @@ func (s sequence) placeOfTime(t time.Time) int {
 	})
 }
 
+// goal is the line that a seek is for: one that matches a pattern, if there is one, and is grave enough.
+type goal struct {
+	pattern *pattern
+	least   probes.Severity
+}
+
 // seek looks from a place to one end, then on from the other. By is 1 to look forwards, and -1 backwards.
-func (s sequence) seek(ctx context.Context, from, by int, wanted func(probes.Line) (start, end int, ok bool)) (found focus, wrapped, ok bool) {
-	n := s.end - s.first
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		offset := from - s.first + i*by
-		line, held := s.line(s.first + (offset+n)%n)
-		if !held {
-			continue
-		}
-		if start, end, ok := wanted(line.Line); ok {
-			return focus{line.spot(), start, end}, offset < 0 || offset >= n, true
+func (s sequence) seek(ctx context.Context, from, by int, wanted goal) (found focus, wrapped, ok bool) {
+	backward := by < 0
+	if backward {
+		from++
+	}
+	from = max(s.first, min(from, s.end))
+	stretches := [][2]int{{from, s.end}, {s.first, from}}
+	if backward {
+		slices.Reverse(stretches)
+	}
+	for i, stretch := range stretches {
+		if place, ok := s.nearest(ctx, stretch[0], stretch[1], backward, wanted); ok {
+			line, _ := s.line(place)
+			if found = (focus{line.spot(), line.Start, line.End}); wanted.pattern != nil {
+				found.start, found.end, _ = wanted.pattern.in(line.Line)
+			}
+			return found, i > 0, true
 		}
 	}
 	return focus{}, false, false
+}
+
+func (s sequence) search(ctx context.Context, log, from, to int, backward bool, wanted goal) iter.Seq[probes.Found] {
+	q := s.of(log, from, to)
+	if q.Backward, q.Least = backward, max(q.Least, wanted.least); wanted.pattern != nil {
+		q.Keep = append(q.Keep, wanted.pattern.Regexp)
+	}
+	return s.session.Search(ctx, q)
+}
+
+// nearest returns the first wanted place from one up to another, or the last.
+func (s sequence) nearest(ctx context.Context, from, to int, backward bool, wanted goal) (place int, ok bool) {
+	if s.whole() {
+		for line := range s.search(ctx, 0, from, to, backward, wanted) {
+			return line.Index, true
+		}
+		return 0, false
+	}
+	// Each stretch is searched to its end, so they start short.
+	for n := 1024; from < to && ctx.Err() == nil; n *= 4 {
+		low, high := from, min(to, from+n)
+		if backward {
+			low, high = max(from, to-n), to
+			to = low
+		} else {
+			from = high
+		}
+		if at, ok := s.nearestOf(ctx, s.shown[low:high], backward, wanted); ok {
+			return low + at, true
+		}
+	}
+	return 0, false
+}
+
+// nearestOf searches the part of each log that some entries span.
+func (s sequence) nearestOf(ctx context.Context, entries []entry, backward bool, wanted goal) (nearest int, ok bool) {
+	spans := make([]struct{ from, to int }, len(s.logs))
+	for _, e := range entries {
+		span := &spans[e.log]
+		if span.to == 0 {
+			span.from = e.index
+		}
+		span.from, span.to = min(span.from, e.index), max(span.to, e.index+1)
+	}
+	for log, span := range spans {
+		if span.to == 0 {
+			continue
+		}
+		for line := range s.search(ctx, log, span.from, span.to, backward, wanted) {
+			at, shown := slices.BinarySearchFunc(entries, s.entryOf(log, line.Index, line.Time), s.compare)
+			if shown && (!ok || at > nearest == backward) {
+				nearest, ok = at, true
+			}
+			if ok && !s.merged() { // One log is shown in the order in which it is searched.
+				break
+			}
+		}
+	}
+	return nearest, ok
 }

@@ -1,0 +1,200 @@
+package engine
+
+import (
+	"context"
+	"iter"
+	"regexp"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/backtrack"
+	"github.com/kbtui/kbtui/probes/internal/logs"
+)
+
+// Severity grades a line by what it says of itself and by what the rules know of it.
+type Severity uint8
+
+// The severities, from the mildest. A line that a rule calls harmless is AnyLine, whatever its level.
+const (
+	AnyLine Severity = iota
+	WarningLine
+	ErrorLine
+	FaultLine
+)
+
+func severityOf(level logs.Level, known, noise bool) Severity {
+	switch {
+	case noise:
+		return AnyLine
+	case known:
+		return FaultLine
+	case level >= logs.Error:
+		return ErrorLine
+	case level == logs.Warning:
+		return WarningLine
+	}
+	return AnyLine
+}
+
+// Severity grades the line.
+func (l Line) Severity() Severity { return severityOf(l.Level, l.Rule != "", l.Noise) }
+
+// Query says which lines of a source are wanted.
+type Query struct {
+	Node, Source string
+	// From and To bound the indexes: To is not among them. Backward starts with the last.
+	From, To int
+	Backward bool
+	// A line's redacted text must match all of Keep, and none of Hide.
+	Keep, Hide []*regexp.Regexp
+	Least      Severity
+	// Templates asks for each line's Template, which costs more than finding it.
+	Templates bool
+}
+
+// Found is a line that a Query wants.
+type Found struct {
+	Index    int
+	Time     time.Time
+	Severity Severity
+	// Template is the line's program, and its message with the variable parts blanked. Repeats share it.
+	Template string
+}
+
+// Search yields the lines that a query wants, in order, until ctx ends. It works on all cores.
+func (e *Engine) Search(ctx context.Context, q Query) iter.Seq[Found] { return e.store.search(ctx, q) }
+
+// mostPieces is how many blocks a goroutine takes at a time. The first take fewer, as the answer is often near.
+const mostPieces = 32
+
+func (s *store) search(ctx context.Context, q Query) iter.Seq[Found] {
+	return func(yield func(Found) bool) {
+		var workers sync.WaitGroup
+		defer workers.Wait()
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		search := &search{Query: q, store: s, keep: testsOf(q.Keep), hide: testsOf(q.Hide)}
+		var window []chan [][]Found
+		for from, to, most := q.From, q.To, 1; ctx.Err() == nil; most = min(most+1, mostPieces) {
+			pieces := s.pieces(storeKey{q.Node, q.Source}, from, to, most, q.Backward)
+			if len(pieces) > 0 {
+				if last := pieces[len(pieces)-1]; q.Backward {
+					to = pieces[0].first
+				} else {
+					from = last.first + last.to
+				}
+				result := make(chan [][]Found, 1)
+				workers.Go(func() { result <- search.inAll(ctx, pieces) })
+				if window = append(window, result); len(window) < 2*runtime.GOMAXPROCS(0) {
+					continue
+				}
+			} else if len(window) == 0 {
+				return
+			}
+			for _, block := range <-window[0] {
+				for _, found := range block {
+					if ctx.Err() != nil || !yield(found) {
+						return
+					}
+				}
+			}
+			window = window[1:]
+		}
+	}
+}
+
+// test is an expression, with what spares most lines from it.
+type test struct {
+	need
+	match func(string) bool
+}
+
+func testsOf(expressions []*regexp.Regexp) []test {
+	tests := make([]test, len(expressions))
+	for i, re := range expressions {
+		tests[i].match = re.MatchString
+		if quick, err := backtrack.Parse(re.String()); err == nil {
+			tests[i] = test{needOf(quick.Syntax), quick.Match}
+		}
+	}
+	return tests
+}
+
+type search struct {
+	Query
+	store      *store
+	keep, hide []test
+}
+
+// inAll returns what each piece has, in the query's order.
+func (s *search) inAll(ctx context.Context, pieces []piece) (found [][]Found) {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	for i := 0; i < len(pieces) && ctx.Err() == nil; i++ {
+		if some := s.in(&pieces[i], w); len(some) > 0 {
+			found = append(found, some)
+		}
+	}
+	if s.Backward {
+		slices.Reverse(found)
+		for _, some := range found {
+			slices.Reverse(some)
+		}
+	}
+	return found
+}
+
+// mayWant goes by a block's summary alone.
+func (s *search) mayWant(p *piece, w *workspace) bool {
+	if p.gravest < s.Least {
+		return false
+	}
+	if !p.isPacked() || len(s.keep) == 0 {
+		return true
+	}
+	summary, ok := s.store.part(p, 0, int(p.grams), w)
+	return ok && !slices.ContainsFunc(s.keep, func(t test) bool { return !t.met(grams(summary).mayHold) })
+}
+
+func (s *search) in(p *piece, w *workspace) (found []Found) {
+	tested := len(s.keep)+len(s.hide) > 0
+	r, withTexts := p.run, tested || s.Templates
+	switch {
+	case !s.mayWant(p, w):
+		return nil
+	case p.isPacked():
+		if !s.store.unpack(p, withTexts, w) {
+			return nil
+		}
+		r = w.run
+	case withTexts:
+		w.run = r.redacted(p.from, p.to, w.run)
+		r, p.first, p.from = w.run, p.first+p.from, 0
+	}
+	sifted := tested && !hasOddCase(r.texts)
+	if sifted {
+		w.folded = foldCase(w.folded, r.texts)
+		if slices.ContainsFunc(s.keep, func(t test) bool { return !t.metBy(w.folded) }) {
+			return nil
+		}
+	}
+	if !tested && s.Least == AnyLine {
+		found = make([]Found, 0, p.to-p.from)
+	}
+	for line := range r.lines(p.from, p.to) {
+		matches := func(t test) bool {
+			return (!sifted || t.metBy(w.folded[line.start:line.end])) && t.match(string(r.texts[line.start:line.end]))
+		}
+		if line.severity() < s.Least || slices.ContainsFunc(s.keep, func(t test) bool { return !matches(t) }) || slices.ContainsFunc(s.hide, matches) {
+			continue
+		}
+		f := Found{Index: p.first + line.n, Time: line.time(), Severity: line.severity()}
+		if s.Templates {
+			f.Template = string(line.head[atProgram:]) + " " + logs.Template(string(r.texts[line.start+line.number(atBody):line.end]))
+		}
+		found = append(found, f)
+	}
+	return found
+}
