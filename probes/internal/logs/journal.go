@@ -61,12 +61,16 @@ func parseJournal(s string) (Entry, bool) {
 	if err != nil || micros < 0 || when.Year() > lastYear {
 		return Entry{}, false
 	}
-	message := strings.Join(journalValues(r.message), " ")
+	var message string
 	switch {
+	case at(r.message, 0) == '"':
+		message = unquote(r.message)
 	case r.message == "null":
 		message = "[message too long: run journalctl with --all]"
 	case r.message == "" && !strings.HasSuffix(strings.TrimSpace(s), "}"):
 		return Entry{}, false // cut inside its message, which is better shown raw than lost
+	default:
+		message = strings.Join(journalValues(r.message), " ")
 	}
 	message = strings.TrimRight(Clean(message), " ")
 	host := firstValue(r.host)
@@ -74,7 +78,7 @@ func parseJournal(s string) (Entry, bool) {
 	pid := cmp.Or(firstValue(r.pid), firstValue(r.syslogPID))
 
 	var buf [128]byte
-	head := append(when.AppendFormat(buf[:0], "Jan 02 15:04:05"), ' ')
+	head := appendShortTime(buf[:0], when)
 	if host != "" {
 		head = append(append(head, host...), ' ')
 	}
@@ -93,6 +97,17 @@ func parseJournal(s string) (Entry, bool) {
 	h.readEvent()
 	line := Line{Time: when, Clock: ExactClock, Level: h.level, Program: h.program, Text: text, Body: len(text) - len(h.rest)}
 	return Entry{Line: line, Cursor: firstValue(r.cursor)}, true
+}
+
+// appendShortTime is AppendFormat for "Jan 02 15:04:05 ", without reading a layout.
+func appendShortTime(b []byte, t time.Time) []byte {
+	_, month, day := t.Date()
+	hour, minute, second := t.Clock()
+	b = append(append(b, month.String()[:3]...), ' ')
+	for i, n := range [...]int{day, hour, minute, second} {
+		b = append(b, byte('0'+n/10), byte('0'+n%10), " :: "[i])
+	}
+	return b
 }
 
 // firstValue returns a field's text, or the first if the field is repeated.

@@ -84,8 +84,8 @@ func unquote(value string) string {
 		return value
 	}
 	inner := value[1 : len(value)-1]
-	if strings.IndexByte(inner, '\\') < 0 {
-		return inner
+	if s, ok := unescapeQuotes(inner); ok {
+		return s
 	}
 	// Go's syntax is quicker to decode, and lacks only \/ and surrogate pairs.
 	if s, err := strconv.Unquote(value); err == nil {
@@ -96,4 +96,25 @@ func unquote(value string) string {
 		return inner
 	}
 	return s
+}
+
+// unescapeQuotes decodes a string that escapes nothing but quotes and backslashes, as nearly all do.
+func unescapeQuotes(s string) (string, bool) {
+	var b strings.Builder
+	for {
+		i := strings.IndexByte(s, '\\')
+		switch {
+		case i < 0 && b.Len() == 0:
+			return s, true
+		case i < 0:
+			b.WriteString(s)
+			return b.String(), true
+		case at(s, i+1) != '"' && at(s, i+1) != '\\':
+			return "", false
+		}
+		b.Grow(len(s) - 1)
+		b.WriteString(s[:i])
+		b.WriteByte(s[i+1])
+		s = s[i+2:]
+	}
 }

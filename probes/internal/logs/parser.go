@@ -135,7 +135,7 @@ func (p *Parser) Flush() []Line {
 }
 
 func isJournalRecord(s string) bool {
-	return at(trimSpaces(s), 0) == '{' && strings.Contains(s, `"__REALTIME_TIMESTAMP"`)
+	return at(trimSpaces(s), 0) == '{' && strings.Contains(s, `REALTIME_TIMESTAMP"`) // R is rare, so this is quick
 }
 
 func (p *Parser) note(t time.Time, system bool) {

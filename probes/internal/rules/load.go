@@ -8,8 +8,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kbtui/kbtui/assets"
 	"github.com/kbtui/kbtui/probes/internal/yamlfile"
@@ -77,34 +79,54 @@ func (s *Set) readFolder(folder string, language Language) error {
 
 // read adds the rule files of one tree, and reports every bad one.
 func (s *Set) read(tree fs.FS, label string) ([]*Rule, error) {
+	names, err := ruleFiles(tree)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", label, err)
+	}
+	// This is most of the time that kbtui takes to start.
+	parsed, errs := make([]*Rule, len(names)), make([]error, len(names))
+	var parsers sync.WaitGroup
+	for first, cores := 0, runtime.GOMAXPROCS(0); first < cores; first++ {
+		parsers.Go(func() {
+			for i := first; i < len(names); i += cores {
+				parsed[i], errs[i] = s.parse(tree, names[i], filepath.Join(label, filepath.FromSlash(names[i])))
+			}
+		})
+	}
+	parsers.Wait()
+
 	var read []*Rule
-	var errs []error
-	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
-		switch extension := strings.ToLower(path.Ext(name)); {
-		case err != nil:
-			return fmt.Errorf("%s: %w", label, err)
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case hidden || entry.IsDir() || extension != ".yaml" && extension != ".yml":
-			return nil
-		}
-		rule, err := s.readRule(tree, name, filepath.Join(label, filepath.FromSlash(name)))
-		if err != nil {
-			errs = append(errs, err)
-			return nil
+	for i, rule := range parsed {
+		if errs[i] != nil {
+			continue
 		}
 		if twin := slices.IndexFunc(read, func(r *Rule) bool { return r.ID == rule.ID }); twin >= 0 {
-			errs = append(errs, rule.file.Errorf("id", "%s is also the id in %s", rule.ID, read[twin].file.Name))
+			errs[i] = rule.file.Errorf("id", "%s is also the id in %s", rule.ID, read[twin].file.Name)
 		}
 		read = append(read, rule)
 		s.byID[rule.ID] = rule
-		return nil
-	})
+	}
 	return read, errors.Join(append(errs, err)...)
 }
 
-func (s *Set) readRule(tree fs.FS, name, shownAs string) (*Rule, error) {
+func ruleFiles(tree fs.FS) (names []string, err error) {
+	err = fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
+		switch extension := strings.ToLower(path.Ext(name)); {
+		case err != nil:
+			return err
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && (extension == ".yaml" || extension == ".yml"):
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names, err
+}
+
+// parse reads one file. It changes nothing in the set.
+func (s *Set) parse(tree fs.FS, name, shownAs string) (*Rule, error) {
 	data, err := fs.ReadFile(tree, name)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", shownAs, err)
