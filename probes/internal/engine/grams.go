@@ -18,11 +18,11 @@ const (
 	caseBits = 0x2020202020202020
 )
 
-// gramsSize is a power of two that leaves about a third of the bits set for a journal.
-func gramsSize(text int) int { return min(4096, 1<<bits.Len(uint(text/16))) }
+// gramsSize is a power of two. For a full block of a journal, half as much let too many blocks through for a short word.
+func gramsSize(text int) int { return min(1<<13, 1<<bits.Len(uint(text/15))) }
 
 func (g grams) bit(text []byte) (at uint32, mask byte) {
-	hash := (le.Uint32(text) | caseBits>>32) * 0x9e3779b1 >> 17
+	hash := (le.Uint32(text) | caseBits>>32) * 0x9e3779b1 >> 16
 	return hash >> 3 & uint32(len(g)-1), 1 << (hash & 7)
 }
 
