@@ -30,6 +30,8 @@ type Conn struct {
 	loginPassword string
 	launch        launch
 	unprivileged  error
+	// spare is the shell that showed root, until Shell hands it out. Each new one costs the node a sudo.
+	spare atomic.Pointer[shell]
 
 	alive   context.Context // its cause says why the connection ended
 	end     context.CancelCauseFunc
@@ -121,7 +123,8 @@ func (c *Conn) keepAlive(link *watchedLink, interval time.Duration) {
 		return func() {
 			for {
 				select {
-				case <-time.After(interval):
+				// On one beat, all connections cost a single wake-up.
+				case <-time.After(time.Until(time.Now().Truncate(interval).Add(interval))):
 					task()
 				case <-c.alive.Done():
 					return

@@ -32,6 +32,9 @@ const flushTimeout = time.Second
 // A refusal for want of a free session, under MaxSessions, satisfies
 // errors.Is(err, syscall.EAGAIN). The connection is still good then.
 func (c *Conn) Shell(ctx context.Context) (io.ReadWriteCloser, error) {
+	if sh := c.spare.Swap(nil); sh != nil && c.alive.Err() == nil && !sh.hasEnded() {
+		return sh, nil
+	}
 	sh, err := c.openShell(ctx, c.launch)
 	if errors.Is(err, errWrongPassword) {
 		c.end(err) // or every new shell would count against the account
@@ -217,6 +220,15 @@ func (sh *shell) finish(ctx context.Context) {
 	case <-sh.ended:
 	case <-ctx.Done():
 	case <-time.After(flushTimeout): // something that an rc file started holds the channel open
+	}
+}
+
+func (sh *shell) hasEnded() bool {
+	select {
+	case <-sh.ended:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -60,7 +60,7 @@ func (c *Conn) findPrivileges(ctx context.Context, timeout time.Duration, passwo
 	return nil
 }
 
-// isRoot reports whether how starts a shell with user id 0.
+// isRoot reports whether how starts a shell with user id 0, and keeps one that it does.
 func (c *Conn) isRoot(ctx context.Context, how launch, timeout time.Duration) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -72,16 +72,20 @@ func (c *Conn) isRoot(ctx context.Context, how launch, timeout time.Duration) (b
 	if err != nil {
 		return false, err
 	}
-	defer sh.finish(ctx)
-	defer context.AfterFunc(ctx, func() { _ = sh.Close() })()
-
+	stop := context.AfterFunc(ctx, func() { _ = sh.Close() })
 	_, _ = io.WriteString(sh, "id -u\n") // a failure shows in the read
 	uid, err := sh.output.ReadSlice('\n')
+	inTime := stop()
+	if inTime && err == nil && strings.TrimSpace(string(uid)) == "0" {
+		c.spare.Store(sh)
+		return true, nil
+	}
+	defer sh.finish(ctx)
 	switch {
-	case err == nil:
-		return strings.TrimSpace(string(uid)) == "0", nil
-	case ctx.Err() != nil:
+	case !inTime:
 		return false, ctx.Err()
+	case err == nil:
+		return false, nil
 	default:
 		return false, errors.New("the shell ended during login; check the node's load and sshd's log")
 	}

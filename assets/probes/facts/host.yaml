@@ -9,20 +9,24 @@ facts:
   - id: node.kernel
     about: the kernel release
     type: text
+    static: true
     script: uname -r
   - id: node.os
     about: /etc/os-release
     type: pairs
+    static: true
     files: [/etc/os-release, /usr/lib/os-release]
   - id: node.machineID
     about: the machine id
     type: text
     varies: '.*'
+    static: true
     files: [/etc/machine-id]
   - id: node.bootID
     about: the id of this boot
     type: text
     varies: '.*'
+    static: true
     files: [/proc/sys/kernel/random/boot_id]
   - id: node.uptime
     about: seconds since boot
@@ -36,6 +40,7 @@ facts:
   - id: node.dmi
     about: the firmware's vendor, product and asset tag
     type: pairs
+    static: true
     files: [/sys/class/dmi/id]
     script: |
       for k in sys_vendor product_name chassis_vendor chassis_asset_tag; do
@@ -75,12 +80,12 @@ facts:
     about: the kernel settings that Kubernetes cares about, by path below /proc/sys
     type: numbers
     script: |
-      for k in net/ipv4/ip_forward net/ipv6/conf/all/forwarding net/bridge/bridge-nf-call-iptables \
+      cd /proc/sys || exit 0
+      grep -s . net/ipv4/ip_forward net/ipv6/conf/all/forwarding net/bridge/bridge-nf-call-iptables \
         net/bridge/bridge-nf-call-ip6tables fs/inotify/max_user_instances fs/inotify/max_user_watches \
         vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops \
-        kernel/keys/root_maxkeys kernel/keys/root_maxbytes; do
-        if [ -r "/proc/sys/$k" ]; then echo "$k=$(cat "/proc/sys/$k")"; fi
-      done
+        kernel/keys/root_maxkeys kernel/keys/root_maxbytes
+      true
   - id: node.modules
     about: the kernel modules that are loaded, and some that are built in
     type: lines
@@ -89,6 +94,7 @@ facts:
   - id: node.cgroupVersion
     about: the cgroup version, 1 or 2
     type: number
+    static: true
     files: [/sys/fs/cgroup]
     script: if [ -e "$f/cgroup.controllers" ]; then echo 2; else echo 1; fi
   - id: node.cgroupControllers
@@ -105,8 +111,9 @@ facts:
     type: disks
     script: |
       for d in / /var/log /var/lib/kubelet /var/lib/containerd /var/lib/docker /var/lib/etcd /var/lib/rancher; do
-        if [ -d "$d" ]; then limit stat -f -c '%S %b %a %c %d %n' "$d" || exit; fi
+        if [ -d "$d" ]; then set -- "$@" "$d"; fi
       done
+      limit stat -f -c '%S %b %a %c %d %n' "$@"
   - id: node.addresses
     about: the IP addresses, as in ip addr
     type: addresses
@@ -126,11 +133,13 @@ facts:
   - id: node.nameservers
     about: the name servers in /etc/resolv.conf
     type: lines
+    static: true
     files: [/etc/resolv.conf]
     script: sed -n 's/^nameserver[[:space:]]*//p' "$f"
   - id: node.proxy
     about: the proxy settings in /etc/environment
     type: pairs
+    static: true
     files: [/etc/environment]
     script: some grep -iE '^(export +)?(https?|no|all)_proxy=' "$f"
   - id: node.units
@@ -138,7 +147,7 @@ facts:
     type: units
     script: |
       need systemctl
-      limit systemctl show -p Id -p LoadState -p ActiveState -p SubState -p UnitFileState -p Result -p NRestarts \
+      show '-p Id -p LoadState -p ActiveState -p SubState -p UnitFileState -p Result -p NRestarts' \
         kubelet containerd crio docker cri-docker etcd k3s k3s-agent rke2-server rke2-agent \
         cloud-final bootstrap systemd-resolved systemd-timesyncd chronyd chrony ntpd firewalld
   - id: node.processes

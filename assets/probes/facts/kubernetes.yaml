@@ -5,36 +5,44 @@ facts:
     about: kubeadm's version
     type: text
     slow: true
-    script: need kubeadm; limit kubeadm version -o short
+    program: kubeadm
+    script: briefly kubeadm version -o short
   - id: node.kubeletVersion
     about: the kubelet's version
     type: text
     slow: true
-    script: need kubelet; limit kubelet --version
+    program: kubelet
+    script: briefly kubelet --version
   - id: node.containerdVersion
     about: containerd's version
     type: text
     slow: true
-    script: need containerd; limit containerd --version
+    program: containerd
+    script: briefly containerd --version
   - id: node.containerdConfig
     about: containerd's configuration, without comments or credentials
     type: text
+    static: true
     files: [/etc/containerd/config.toml]
     script: some grep -viE '^[[:space:]]*(#|$|"?(password|auth|identitytoken|authorization)"?[[:space:]]*=)' "$f"
   - id: node.crioConfig
     about: CRI-O's cgroup manager and pause image
     type: pairs
+    static: true
+    reads: [/etc/crio/crio.conf, /etc/crio/crio.conf.d/*]
     files: [/etc/crio]
     script: cat "$f"/crio.conf "$f"/crio.conf.d/* 2>/dev/null | some grep -E '^[[:space:]]*(cgroup_manager|pause_image) *='
   - id: node.dockerCgroupDriver
     about: the cgroup driver set in Docker's daemon.json
     type: pairs
+    static: true
     files: [/etc/docker/daemon.json]
     script: some grep -oE 'native.cgroupdriver=[a-z]+' "$f"
   - id: node.kubeletConfig
     about: the kubelet's configuration file
     type: yaml
     varies: '^providerID: .*'
+    static: true
     files:
       - /var/lib/kubelet/config.yaml
       - /etc/kubernetes/kubelet-config.yaml
@@ -44,39 +52,51 @@ facts:
     about: the flags in the kubelet's environment files
     type: flags
     varies: '^provider-id: .*'
+    static: true
+    reads: [/var/lib/kubelet/kubeadm-flags.env, /etc/default/kubelet, /etc/sysconfig/kubelet, /etc/kubernetes/kubelet.env]
     script: cat /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet /etc/kubernetes/kubelet.env 2>/dev/null | some grep -v '^[[:space:]]*#'
   - id: node.kubeletProxy
     about: the proxy settings that the kubelet is given, with names in lower case
     type: environment
+    static: true
+    # systemd writes in these folders at each reload, and as any unit starts or stops.
+    reads: [/run/systemd/generator, /run/systemd/units, /etc/default/kubelet, /etc/sysconfig/kubelet, /etc/default/rke2-*,
+      /etc/systemd/system/k3s*.service.env]
     script: |
       need systemctl
       # In the order that systemd applies them: the last of a name wins.
       { limit systemctl show-environment
-        limit systemctl show -p Environment kubelet k3s k3s-agent rke2-server rke2-agent
+        show '-p Environment' kubelet k3s k3s-agent rke2-server rke2-agent
         cat /etc/default/kubelet /etc/sysconfig/kubelet /etc/default/rke2-* /etc/systemd/system/k3s*.service.env 2>/dev/null
       } | grep -v '^#' | some grep -oiE '(https|no)_proxy="?[^" ]+'
   - id: node.containerdProxy
     about: the proxy settings that containerd is given, with names in lower case
     type: environment
+    static: true
+    reads: [/run/systemd/generator, /run/systemd/units]
     script: need systemctl; limit systemctl show -p Environment containerd | some grep -oiE '(https|no)_proxy=[^" ]+'
 
   - id: node.apiServer
     about: the API server's static pod
     type: manifest
+    static: true
     files: [/etc/kubernetes/manifests/kube-apiserver.yaml, /var/lib/rancher/rke2/agent/pod-manifests/kube-apiserver.yaml]
   - id: node.etcd
     about: etcd's static pod
     type: manifest
     varies: '^flags\.initial-cluster.*'
+    static: true
     files: [/etc/kubernetes/manifests/etcd.yaml]
   - id: node.kubeVipFile
     about: the path of kube-vip's static pod manifest
     type: text
+    static: true
     files: &kubeVip [/etc/kubernetes/manifests/kube-vip.y*ml, /etc/kubernetes/manifests/*vip*.y*ml]
     script: echo "$f"
   - id: node.kubeVip
     about: kube-vip's static pod
     type: manifest
+    static: true
     files: *kubeVip
   - id: node.vip
     about: the address that kube-vip is to hold
@@ -86,6 +106,7 @@ facts:
   - id: node.ca
     about: the cluster CA's certificate
     type: certificate
+    static: true
     files:
       - /etc/kubernetes/pki/ca.crt
       - /etc/kubernetes/ssl/ca.crt
@@ -94,11 +115,14 @@ facts:
   - id: node.kubeletClientCert
     about: the kubelet's client certificate
     type: certificate
+    static: true
     files: [/var/lib/kubelet/pki/kubelet-client-current.pem]
     script: certificates "$f"
   - id: node.certificates
     about: the control plane's certificates, by path
     type: certificates
+    static: true
+    reads: [/etc/kubernetes/pki/*.crt, /etc/kubernetes/pki/etcd/*.crt]
     script: |
       for f in /etc/kubernetes/pki/*.crt /etc/kubernetes/pki/etcd/*.crt; do
         if [ -e "$f" ]; then echo "$f"; certificates "$f" || exit; fi
@@ -106,11 +130,13 @@ facts:
   - id: node.kubeletConf
     about: the kubelet's kubeconfig
     type: kubeconfig
+    static: true
     files: [/etc/kubernetes/kubelet.conf, /var/lib/kubelet/kubeconfig, /var/lib/rancher/*/agent/kubelet.kubeconfig]
     script: kubeconfig "$f"
   - id: node.bootstrapConf
     about: the kubelet's bootstrap kubeconfig
     type: kubeconfig
+    static: true
     files:
       - /etc/kubernetes/bootstrap-kubelet.conf
       - /etc/kubernetes/bootstrap-kubeconfig
@@ -119,16 +145,19 @@ facts:
   - id: node.adminConf
     about: the administrator's kubeconfig
     type: kubeconfig
+    static: true
     files: [/etc/kubernetes/admin.conf, /etc/rancher/k3s/k3s.yaml, /etc/rancher/rke2/rke2.yaml]
     script: kubeconfig "$f"
   - id: node.controllerManagerConf
     about: the controller manager's kubeconfig
     type: kubeconfig
+    static: true
     files: [/etc/kubernetes/controller-manager.conf]
     script: kubeconfig "$f"
   - id: node.schedulerConf
     about: the scheduler's kubeconfig
     type: kubeconfig
+    static: true
     files: [/etc/kubernetes/scheduler.conf]
     script: kubeconfig "$f"
   - id: node.joinConf
@@ -137,12 +166,13 @@ facts:
     script: |
       # Each of these ends the probe if it finds something.
       configured() {
-        if grep -qs '^kind: JoinConfiguration' "$1"; then
+        if [ -e "$1" ] && grep -qs '^kind: JoinConfiguration' "$1"; then
           grep -oE 'apiServerEndpoint: *"?[^", }]+|token: *"?[a-z0-9]{6}[.]' "$1" || absent
           exit
         fi
       }
       commanded() { # COMMAND-LINE FOLDER
+        if [ -z "$1" ]; then return; fi
         word() { printf '%s\n' "$1" | tr -d "\"'" | grep -oE "$2" | head -n 1 | tr -d ' '; }
         f=$(word "$1" ' --config[ =]+[^ ]+'); f=${f#--config}; f=${f#=}
         case $f in /*) configured "$f" ;; ?*) configured "$2/$f" ;; esac
@@ -162,6 +192,7 @@ facts:
       done
       # Until user-data has run, it may yet prepare the way to the endpoint.
       if [ -e /var/lib/cloud/instance/boot-finished ]; then
+        first /var/lib/cloud/instance/scripts/*
         commanded "$(grep -hsv '^[[:space:]]*#' /var/lib/cloud/instance/scripts/* | grep -oE 'kubeadm +join [^;&|]*' | tail -n 1)" ''
       fi
       absent

@@ -4,11 +4,13 @@ facts:
   - id: node.cloudID
     about: the cloud that cloud-init found
     type: text
+    static: true
     files: [/run/cloud-init/cloud-id]
   - id: node.cloudInit
     about: cloud-init's status for this boot
     type: yaml
     varies: '.*\.(start|finished): \d.*|^\S*last_update.*'
+    static: true
     files: [/run/cloud-init/status.json]
   - id: node.cloudInitErrors
     about: the errors of all cloud-init stages in this boot
@@ -32,6 +34,7 @@ facts:
   - id: node.osmScript
     about: the cloud-init commands in operating-system-manager's bootstrap script
     type: lines
+    static: true
     files: [/opt/bin/bootstrap]
     # The script holds a bearer token, so only these lines are read.
     script: some grep -E '^[[:space:]]*cloud-init ' "$f"
@@ -43,22 +46,26 @@ facts:
   - id: node.vmwareToolsConf
     about: the wait-cloudinit-timeout setting of open-vm-tools
     type: pairs
+    static: true
     files: [/etc/vmware-tools/tools.conf]
     script: some grep -E '^[[:space:]]*wait-cloudinit-timeout' "$f"
   - id: node.vmwareReboot
     about: the lines in which guest customisation gave up on cloud-init and rebooted
     type: lines
     varies: '^.*\d\d:\d\d:\d\d\S*'
+    static: true
     files: [/var/log/vmware-imc/toolsDeployPkg.log]
     script: some grep -aE 'Timed out waiting for cloud-init execution done|Trigger reboot' "$f"
   - id: node.karpenterStatus
     about: the status and phase that Karpenter's IBM bootstrap script last recorded
     type: yaml
     varies: '(?i)^\w*(time|update|instance)\w*: .*'
+    static: true
     files: [/var/log/karpenter-bootstrap-status.json]
   - id: node.karpenterLastLine
     about: the last line that Karpenter's IBM bootstrap script logged
     type: text
     varies: '^.*\d\d:\d\d:\d\d'
+    static: true
     files: [/var/log/karpenter-bootstrap.log]
     script: tail -n 1 "$f"

@@ -46,6 +46,8 @@ facts:
   - id: node.containerdCgroupLines
     about: the SystemdCgroup settings in containerd's configuration and its drop-ins, each after its file's name
     type: lines
+    static: true
+    reads: [/etc/containerd/config.toml, /etc/containerd/*.d/*.toml]
     script: |
       for f in /etc/containerd/config.toml /etc/containerd/*.d/*.toml; do
         if [ -e "$f" ]; then
@@ -83,6 +85,10 @@ facts:
   - id: node.podResolvConf
     about: the path of the kubelet's resolvConf, whether it exists, and its name servers
     type: pairs
+    static: true
+    reads: [/etc/systemd/system/kubelet.service, /etc/systemd/system/kubelet.service.d/*.conf, /var/lib/kubelet/config.yaml,
+      /var/lib/kubelet/kubeadm-flags.env, /etc/default/kubelet, /etc/sysconfig/kubelet, /etc/kubernetes/kubelet.env,
+      /run/systemd/resolve/resolv.conf, /etc/resolv.conf, /etc/kubernetes/*resolv*]
     script: |
       p=$(cat /etc/systemd/system/kubelet.service /etc/systemd/system/kubelet.service.d/*.conf /etc/kubernetes/kubelet.env \
         /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet 2>/dev/null |
@@ -107,21 +113,25 @@ facts:
     about: the CPU manager's checkpoint
     type: yaml
     varies: '^(checksum|entries|defaultCpuSet)\b.*'
+    static: true
     files: [/var/lib/kubelet/cpu_manager_state]
   - id: node.memoryManagerState
     about: the memory manager's checkpoint
     type: yaml
     varies: '^(checksum|entries|machineState)\b.*'
+    static: true
     files: [/var/lib/kubelet/memory_manager_state]
 
   - id: node.cniBinaries
     about: the CNI plugins in /opt/cni/bin
     type: lines
+    static: true
     files: [/opt/cni/bin]
     script: ls "$f/"
   - id: node.cniConfigFile
     about: the CNI configuration that the runtime uses, which is the first by name
     type: text
+    static: true
     files: &cniConfig [/etc/cni/net.d/*.conf*, /etc/cni/net.d/*.json]
     script: echo "$f"
   # The file may hold a token, so only these values are read.
@@ -129,12 +139,14 @@ facts:
     about: the subnets written in the CNI configuration
     type: lines
     varies: '.*'
+    static: true
     files: *cniConfig
     script: grep -oE '"subnet" *. *"[0-9a-f.:/]+"' "$f" | some grep -oE '[0-9a-f][0-9a-f.:]+/[0-9]+'
   - id: node.flannelSubnet
     about: the subnet that flannel leased for the node
     type: pairs
     varies: '^FLANNEL_(IPV6_)?SUBNET.*'
+    static: true
     files: [/run/flannel/subnet.env]
   - id: node.bridgeSubnets
     about: the subnets that the bridge cni0 is meant to serve
@@ -147,6 +159,8 @@ facts:
     about: the number of pod addresses that host-local has given out
     type: number
     varies: '.*'
+    static: true
+    reads: [/var/lib/cni/networks/*]
     files: [/var/lib/cni/networks]
     script: ls "$f"/* | some grep -cE '^[0-9a-f]+[.:][0-9a-f.:]+$'
 

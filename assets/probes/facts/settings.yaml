@@ -19,6 +19,10 @@ facts:
     about: the flags and the names of proxy variables in each file of the kubelet's unit
     type: pairs
     varies: '--provider-id[= ]\S+'
+    static: true
+    reads: [/usr/lib/systemd/system/kubelet.service, /usr/lib/systemd/system/kubelet.service.d/*.conf,
+      /etc/systemd/system/kubelet.service, /etc/systemd/system/kubelet.service.d/*.conf, /etc/eks/kubelet/environment,
+      /var/lib/kubelet/kubeadm-flags.env, /etc/default/kubelet, /etc/sysconfig/kubelet, /etc/kubernetes/kubelet.env]
     script: |
       for f in /usr/lib/systemd/system/kubelet.service /usr/lib/systemd/system/kubelet.service.d/*.conf \
         /etc/systemd/system/kubelet.service /etc/systemd/system/kubelet.service.d/*.conf \
@@ -48,6 +52,8 @@ facts:
   - id: node.resolvConfs
     about: each of the usual resolv.conf files that exists, followed by its name servers
     type: lines
+    static: true
+    reads: [/run/systemd/resolve/resolv.conf, /run/NetworkManager/no-stub-resolv.conf, /etc/resolv.conf]
     script: |
       for f in /run/systemd/resolve/resolv.conf /run/NetworkManager/no-stub-resolv.conf /etc/resolv.conf; do
         if [ -f "$f" ]; then echo "$f $(sed -n 's/^nameserver[[:space:]]*//p' "$f" | tr '\n' ' ')"; fi

@@ -4,6 +4,7 @@ facts:
   - id: node.containerManager
     about: what runs the node, if it is a container
     type: text
+    static: true
     files: [/run/systemd/container]
   - id: node.kubeletSteady
     about: whether a kubelet has been up for longer than its start takes
@@ -47,6 +48,7 @@ facts:
   - id: node.apparmor
     about: Y if AppArmor is on
     type: text
+    static: true
     files: [/sys/module/apparmor/parameters/enabled]
   - id: node.tools
     about: the helper programs that are installed, of those that Kubernetes calls

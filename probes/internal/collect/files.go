@@ -31,6 +31,11 @@ type Files struct {
 	spares map[fileID]spare
 	// polled is zero until the files that were there at the start are known.
 	polled time.Time
+	// printed is the last listing as it came, and listed what it says.
+	printed []byte
+	listed  []listing
+	// quiet counts the polls since the listing changed, or a file was read.
+	quiet int
 }
 
 type spare struct {
@@ -79,6 +84,9 @@ func (f *Files) Poll(ctx context.Context, node *remote.Runner, sink Sink) error 
 	}
 	return err
 }
+
+// Quiet reports whether nothing has been written lately and nothing is held back, so that the next poll can wait.
+func (f *Files) Quiet() bool { return f.quiet > restPolls }
 
 // found reports whether any file has been readable.
 func (f *Files) found() bool {
@@ -257,6 +265,7 @@ func (f *Files) take(g *generation, result remote.Result, sink Sink) {
 	if sink.Problem(log.source, result.Err()); result.Status != 0 {
 		return
 	}
+	f.quiet = 0
 	oldest := time.Now().Add(-f.since)
 	// Neither the reader nor the callback can fail.
 	_ = logs.Split(bytes.NewReader(g.take(result.Output)), func(raw []byte) error {

@@ -97,6 +97,24 @@ func TestHalfALineWaitsForItsEndOrForRest(t *testing.T) {
 	r.want(restPolls+1, "next")
 }
 
+func TestQuietOnlyOnceNothingIsHeldBack(t *testing.T) {
+	r := newReader(t, 0)
+	for _, line := range []string{"first", "second"} {
+		r.write(plainLog, line)
+		if r.poll(1); r.files.Quiet() {
+			t.Fatal("quiet just after a write")
+		}
+		for range 3 * restPolls {
+			if r.poll(1); r.files.Quiet() && r.sink.tails() == "" {
+				t.Fatal("quiet with half a line held back")
+			}
+		}
+		if r.want(0, line); !r.files.Quiet() {
+			t.Fatal("never quiet")
+		}
+	}
+}
+
 func TestContainersPieces(t *testing.T) {
 	const at = "2025-06-03T09:00:00Z stdout "
 	r := newReader(t, 0)

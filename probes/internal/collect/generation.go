@@ -16,7 +16,7 @@ const (
 	// searchPolls is how many listings may miss a generation before it counts as
 	// lost. One can, as it may be made in the middle of a rotation.
 	searchPolls = 3
-	// forgetPolls is when a lost generation would no longer be recognised, after some ten minutes.
+	// forgetPolls is when a lost generation would no longer be recognised, after ten to thirty minutes.
 	forgetPolls = 1000
 )
 

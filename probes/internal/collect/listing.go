@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -53,9 +54,16 @@ func (f *Files) list(ctx context.Context, node *remote.Runner) ([]listing, error
 	if err != nil {
 		return nil, err
 	}
+	if f.quiet++; !bytes.Equal(result.Output, f.printed) {
+		f.printed, f.listed, f.quiet = result.Output, f.parse(string(result.Output)), 0
+	}
+	return f.listed, nil
+}
+
+func (f *Files) parse(output string) []listing {
 	var files []listing
 	listed := map[fileID]bool{} // two patterns may match a file
-	for line := range strings.Lines(string(result.Output)) {
+	for line := range strings.Lines(output) {
 		head, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
 		fields := strings.Fields(head)
 		if len(fields) < 4 || fields[3] != "regular" || strings.HasSuffix(name, ".tmp") {
@@ -72,7 +80,7 @@ func (f *Files) list(ctx context.Context, node *remote.Runner) ([]listing, error
 	slices.SortStableFunc(files, func(a, b listing) int {
 		return cmp.Or(cmp.Compare(a.modified, b.modified), cmp.Compare(b.age(), a.age()))
 	})
-	return files, nil
+	return files
 }
 
 // identify leaves the log empty for a file that is neither one nor a rotation of one.
@@ -109,13 +117,16 @@ const statusMoved = 3
 
 // script prints up to n bytes of the file's content from an offset, and none that the listing did not see.
 func (l listing) script(from, n int64) string {
-	source := fmt.Sprintf(`tail -c +%d "$f"`, from+1)
-	if l.unpack == "" {
-		n = min(n, l.size-from)
-	} else {
-		source = fmt.Sprintf(`%s "$f" 2>/dev/null | tail -c +%d`, l.unpack, from+1)
+	var read string
+	switch {
+	case l.unpack != "":
+		read = fmt.Sprintf(`%s "$f" 2>/dev/null | tail -c +%d 2>/dev/null | head -c %d`, l.unpack, from+1, n)
+	case from == 0:
+		read = fmt.Sprintf(`head -c %d "$f" 2>/dev/null`, min(n, l.size))
+	default:
+		read = fmt.Sprintf(`tail -c +%d "$f" 2>/dev/null | head -c %d`, from+1, min(n, l.size-from))
 	}
 	return fmt.Sprintf(`f=%s; [ -r "$f" ] || [ ! -e "$f" ] || { echo "permission denied"; exit 1; }
-%s 2>/dev/null | head -c %d
-[ "$(stat -L -c %%i "$f" 2>/dev/null)" = %s ] || exit %d`, remote.Quote(l.path), source, n, remote.Quote(l.inode), statusMoved)
+%s
+[ "$(stat -L -c %%i "$f" 2>/dev/null)" = %s ] || exit %d`, remote.Quote(l.path), read, remote.Quote(l.inode), statusMoved)
 }

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"net"
+	"sync/atomic"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/collect"
+	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/remote"
 )
 
@@ -28,8 +30,8 @@ type Cluster struct {
 }
 
 const (
-	// pollFiles is how often log files are looked at.
-	pollFiles = 700 * time.Millisecond
+	// pollFiles is how often log files are looked at, and pollQuiet the same while they and the journal stand still.
+	pollFiles, pollQuiet = 700 * time.Millisecond, 2 * time.Second
 	// pollJournal is the same for a journal that cannot be followed, and retryJournal for one that cannot be read.
 	pollJournal, retryJournal = time.Second, 3 * time.Second
 	// pollLimit bounds one look, which at the start reads each file's history.
@@ -65,7 +67,7 @@ func (e *Engine) addHost(host Host) {
 	n.link = Connecting
 	e.nodes = append(e.nodes, n)
 	w := &worker{
-		engine: e, node: n, sink: nodeSink{e, n},
+		engine: e, node: n, sink: nodeSink{e, n}, stirred: make(chan struct{}, 1),
 		journal: collect.NewJournal(e.sources.Journal, e.options.Since), files: collect.NewFiles(e.sources, e.options.Since),
 	}
 	e.workers.Go(w.attend)
@@ -91,6 +93,27 @@ type worker struct {
 	sink    nodeSink
 	journal *collect.Journal
 	files   *collect.Files
+	// A line of the journal signals stirred for the reader of files, and sets logged for that of facts.
+	stirred chan struct{}
+	logged  atomic.Bool
+}
+
+// journalSink also tells the worker's other readers that something is going on.
+type journalSink struct {
+	nodeSink
+	worker *worker
+}
+
+func (s journalSink) Line(source string, line logs.Line) {
+	signal(s.worker.stirred)
+	s.worker.logged.Store(true)
+	s.nodeSink.Line(source, line)
+}
+
+// untilBeat is the time to the next multiple of an interval. With all nodes on
+// one beat, kbtui wakes and diagnoses once for the lot, and not once for each.
+func untilBeat(interval time.Duration) time.Duration {
+	return time.Until(time.Now().Truncate(interval).Add(interval))
 }
 
 func (w *worker) attend() {
@@ -149,8 +172,9 @@ func (w *worker) read(conn remote.Conn) error {
 func (w *worker) caughtUp() { w.engine.post(func() { w.node.loading-- }) }
 
 func (w *worker) readJournal(ctx context.Context, runner *remote.Runner) error {
+	sink := journalSink{w.sink, w}
 	for first := true; ; first = false {
-		if err := w.journal.CatchUp(ctx, runner, w.sink); err != nil {
+		if err := w.journal.CatchUp(ctx, runner, sink); err != nil {
 			return err
 		}
 		if first {
@@ -159,7 +183,7 @@ func (w *worker) readJournal(ctx context.Context, runner *remote.Runner) error {
 		if w.engine.options.Once {
 			return nil
 		}
-		if err := w.journal.Follow(ctx, runner, w.sink); err != nil {
+		if err := w.journal.Follow(ctx, runner, sink); err != nil {
 			return err
 		}
 		// journalctl has ended by itself, or cannot be left running.
@@ -187,6 +211,14 @@ func (w *worker) readFiles(ctx context.Context, runner *remote.Runner) error {
 		}
 		if w.engine.options.Once || !sleep(ctx, pollFiles) {
 			return nil
+		}
+		if w.files.Quiet() {
+			select {
+			case <-time.After(untilBeat(pollQuiet)):
+			case <-w.stirred:
+			case <-ctx.Done():
+				return nil
+			}
 		}
 	}
 }

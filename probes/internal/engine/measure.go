@@ -13,37 +13,45 @@ import (
 const (
 	// measureEvery is how often a node's facts are taken.
 	measureEvery = 10 * time.Second
-	// measureLimit bounds the probes, and then the tracing.
-	measureLimit = 20 * time.Second
+	// thoroughEvery is the most rounds between two that take nothing for unchanged.
+	thoroughEvery = 12
+	// probeLimit bounds a round on a node that is slow and does not hang, within a scan's default minute.
+	probeLimit = 45 * time.Second
+	traceLimit = 20 * time.Second
 )
 
-var (
-	errSlowProbe   = errors.New("the node did not answer in time")
-	errNotMeasured = errors.New("the node has not been measured")
-)
+var errNotMeasured = errors.New("the node has not been measured")
 
 // readFacts measures the node and traces its paths to the API, at intervals and when asked.
 func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 	e, n := w.engine, w.node
-	var measured, reuse facts.Set
-	for {
-		began, first := time.Now(), measured == nil
-		limited, cancel := context.WithTimeoutCause(ctx, measureLimit, errSlowProbe)
-		set, err := e.catalogue.Probe(limited, runner, reuse)
+	prober, depth := e.catalogue.NewProber(runner), facts.Fresh
+	var paths facts.Set
+	for round := 1; ; round++ {
+		began := time.Now()
+		limited, cancel := context.WithTimeoutCause(ctx, probeLimit, remote.ErrSlow)
+		set, err := prober.Probe(limited, depth)
 		cancel()
-		if err != nil && !errors.Is(err, errSlowProbe) {
+		if err != nil && !errors.Is(err, remote.ErrSlow) {
 			return err
 		}
-		measured, reuse = set, set
 		record := func() { n.facts, n.probed, n.factsProblem, n.scope = set, began, words(err), nil }
 		// Later rounds arrive whole, so that new facts are never judged beside old paths.
-		if first {
+		if round == 1 {
 			e.post(record)
 		}
-		paths := w.trace(ctx, runner, set, nil)
-		e.post(func() { record(); n.paths, n.traced = paths, began })
+		// A member that is new to a pool shows in the kubelet's errors long before one connection a round is sure to meet it.
+		if w.logged.Swap(false) || depth != facts.Routine {
+			paths = nil
+		}
+		traced := w.trace(ctx, runner, set, nil, paths)
+		paths = traced
+		e.post(func() { record(); n.paths, n.traced = traced, began })
 
-		timer := time.After(measureEvery)
+		if depth = facts.Routine; round%thoroughEvery == 0 {
+			depth = facts.Thorough
+		}
+		timer := time.After(untilBeat(measureEvery))
 		if e.options.Once {
 			timer = nil
 		}
@@ -55,10 +63,10 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 			case <-timer:
 				break wait
 			case <-n.refresh:
-				reuse = nil
+				depth = facts.Fresh
 				break wait
 			case <-n.retrace:
-				more := w.trace(ctx, runner, set, paths)
+				more := w.trace(ctx, runner, set, paths, nil)
 				paths = more
 				e.post(func() { n.paths, n.scope = more, nil })
 			}
@@ -66,9 +74,9 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 	}
 }
 
-// trace tries, side by side, each address of the node's that done lacks.
-func (w *worker) trace(ctx context.Context, runner *remote.Runner, measured, done facts.Set) facts.Set {
-	ctx, cancel := context.WithTimeoutCause(ctx, measureLimit, errSlowProbe)
+// trace tries, side by side, each address of the node's that done lacks. One that is as it was earlier takes a single connection.
+func (w *worker) trace(ctx context.Context, runner *remote.Runner, measured, done, earlier facts.Set) facts.Set {
+	ctx, cancel := context.WithTimeoutCause(ctx, traceLimit, remote.ErrSlow)
 	defer cancel()
 	catalogue := w.engine.catalogue
 	destinations := catalogue.Scope(facts.Known{
@@ -80,7 +88,7 @@ func (w *worker) trace(ctx context.Context, runner *remote.Runner, measured, don
 	for i, to := range destinations {
 		var tried bool
 		if results[i], tried = done[to.Address]; !tried {
-			tracers.Go(func() { results[i] = catalogue.Trace(ctx, runner, to) })
+			tracers.Go(func() { results[i] = catalogue.Retrace(ctx, runner, to, earlier[to.Address]) })
 		}
 	}
 	tracers.Wait()

@@ -40,6 +40,13 @@ type Definition struct {
 	Script string `yaml:"script"`
 	// Slow marks a probe that is costly and seldom changes: it is repeated only on request.
 	Slow bool `yaml:"slow"`
+	// Program is the one that a slow probe asks about itself. The answer holds until its file changes.
+	Program string `yaml:"program"`
+	// Static marks a probe whose output changes only at a boot, or with Files and Reads.
+	// Routine rounds leave it out while no file of any such probe changes.
+	Static bool `yaml:"static"`
+	// Reads are shell patterns of the other files, and folders, that the script's output depends on.
+	Reads []string `yaml:"reads"`
 
 	// First lists expressions. The fact is the first that gives a value other than "".
 	First []string `yaml:"first"`
@@ -74,6 +81,8 @@ type Catalogue struct {
 	Definitions []*Definition
 	byID        map[string]*Definition
 	prelude     string
+	// survey is the scripts that show whether anything has changed on a node's disk.
+	survey []string
 
 	// env is built on first use, and programs compiled on first use, to keep start-up short.
 	env      func() (*cel.Env, error)
@@ -97,6 +106,7 @@ func Load() (*Catalogue, error) {
 			return nil, err
 		}
 	}
+	c.survey = surveyScripts(c.Definitions)
 	return c, nil
 }
 
@@ -118,6 +128,8 @@ func (c *Catalogue) read(name string) error {
 			return file.Errorf(at, "%s has the unknown type %q", d.ID, d.Type)
 		case d.probed() && kind.parse == nil:
 			return file.Errorf(at, "a script cannot give the type %q", d.Type)
+		case len(d.Reads) > 0 && !d.Static, d.Program != "" && !d.Slow:
+			return file.Errorf(at, "%s: reads needs static, and program needs slow", d.ID)
 		}
 		if d.Varies != "" {
 			if d.varies, err = regexp.Compile(d.Varies); err != nil {

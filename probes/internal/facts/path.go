@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -53,6 +54,22 @@ type Destination struct {
 	Address string
 	// Direct is true for an API server's own address, behind which there is no pool.
 	Direct bool
+}
+
+// Retrace is Trace with a single connection, as long as that shows just what the earlier trace did.
+func (c *Catalogue) Retrace(ctx context.Context, node *remote.Runner, to Destination, earlier Fact) Fact {
+	if to.Direct || earlier.measured == nil {
+		return c.Trace(ctx, node, to)
+	}
+	glance := c.Trace(ctx, node, Destination{Address: to.Address, Direct: true})
+	if glance.measured == nil {
+		return glance
+	}
+	// Without an answer, a trace ends at its first connection anyway.
+	if path, _ := glance.measured.native.(Path); path.State != pathAnswers || reflect.DeepEqual(path, earlier.measured.native) {
+		return glance
+	}
+	return c.Trace(ctx, node, to)
 }
 
 // Trace tries an address from a node: its name, TCP, TLS and /livez.

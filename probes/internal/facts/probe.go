@@ -1,10 +1,8 @@
 package facts
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"time"
 
@@ -16,33 +14,10 @@ import (
 // absentStatus is what the prelude's absent exits with.
 const absentStatus = 3
 
-// Probe measures a node in one round trip. Slow facts are taken from earlier
-// where it has them. A probe that fails gives an unknown fact; the error is
-// for a lost connection or the end of ctx, and comes with what did arrive.
-func (c *Catalogue) Probe(ctx context.Context, node *remote.Runner, earlier Set) (Set, error) {
-	set := Set{}
-	maps.Copy(set, earlier)
-	var asked []*Definition
-	var scripts []string
-	for _, d := range c.Definitions {
-		if old, had := earlier[d.ID]; d.probed() && (!d.Slow || !had || old.Problem() != nil) {
-			asked = append(asked, d)
-			scripts = append(scripts, d.script())
-		}
-	}
-	results, err := node.RunAll(ctx, c.prelude, scripts)
-	for i, d := range asked {
-		if i < len(results) {
-			set[d.ID] = c.interpret(d, results[i], node.Unprivileged())
-		} else {
-			set[d.ID] = Unknown(fmt.Errorf("%s was not read: %w", d.About, err))
-		}
-	}
-	return set, err
-}
-
 func (d *Definition) script() string {
 	switch {
+	case d.Program != "":
+		return "need " + d.Program + "; " + d.Script
 	case len(d.Files) == 0:
 		return d.Script
 	case d.Script == "":

@@ -80,7 +80,7 @@ func (r *Runner) Run(ctx context.Context, script string) (Result, error) {
 
 // RunLive is Run, and also hands over each line of output that is not blank, as it arrives.
 func (r *Runner) RunLive(ctx context.Context, script string, each func(line string)) (Result, error) {
-	results, err := r.run(ctx, "", []string{script}, each)
+	results, err := r.run(ctx, "", []string{script}, each, func() {})
 	if err != nil {
 		return Result{}, err
 	}
@@ -90,20 +90,32 @@ func (r *Runner) RunLive(ctx context.Context, script string, each func(line stri
 // RunAll runs scripts one after another, in one round trip. The prelude may
 // define functions for them. With an error come the results that arrived before it.
 func (r *Runner) RunAll(ctx context.Context, prelude string, scripts []string) ([]Result, error) {
-	return r.run(ctx, prelude, scripts, nil)
+	return r.run(ctx, prelude, scripts, nil, func() {})
 }
 
-func (r *Runner) run(ctx context.Context, prelude string, scripts []string, each func(line string)) ([]Result, error) {
+// ErrSlow means that a script has outlasted the caller's patience.
+var ErrSlow = errors.New("the node did not answer in time")
+
+// RunPatiently is RunAll with a time limit for each script, which tells a node that hangs from one that is only busy.
+func (r *Runner) RunPatiently(ctx context.Context, patience time.Duration, prelude string, scripts []string) ([]Result, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	timer := time.AfterFunc(patience, func() { cancel(ErrSlow) })
+	defer timer.Stop()
+	return r.run(ctx, prelude, scripts, nil, func() { timer.Reset(patience) })
+}
+
+func (r *Runner) run(ctx context.Context, prelude string, scripts []string, each func(line string), ended func()) ([]Result, error) {
 	sh, err := r.borrow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	results, err := sh.run(ctx, prelude, scripts, each)
+	results, err := sh.run(ctx, prelude, scripts, each, ended)
 	r.giveBack(sh, err)
 	return results, err
 }
 
-func (sh *shell) run(ctx context.Context, prelude string, scripts []string, each func(line string)) ([]Result, error) {
+func (sh *shell) run(ctx context.Context, prelude string, scripts []string, each func(line string), ended func()) ([]Result, error) {
 	marker := newMarker()
 	var request strings.Builder
 	request.WriteString(prelude + "\n")
@@ -124,6 +136,7 @@ func (sh *shell) run(ctx context.Context, prelude string, scripts []string, each
 		var result Result
 		if result, err = sh.read(marker, each); err == nil {
 			results = append(results, result)
+			ended()
 		}
 	}
 	if !stop() {

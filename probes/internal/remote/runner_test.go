@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/interp"
@@ -27,7 +29,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// simulated is a node whose shell has only its built-in commands and "hang", and no files.
+// simulated is a node whose shell has only its built-in commands, "second" and "hang", and no files.
 type simulated struct {
 	Conn
 	opened atomic.Int32
@@ -54,6 +56,9 @@ func (s *simulated) Shell(context.Context) (io.ReadWriteCloser, error) {
 		}),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 			return func(ctx context.Context, args []string) error {
+				if args[0] == "second" {
+					time.Sleep(time.Second)
+				}
 				if args[0] == "hang" {
 					s.hung <- struct{}{}
 					<-ctx.Done()
@@ -110,6 +115,17 @@ func TestHungScriptHoldsUpNoOther(t *testing.T) {
 	if !errors.Is(err, tooSlow) || len(results) != 1 || string(results[0].Output) != "first\n" {
 		t.Errorf("got %+v, %v", results, err)
 	}
+}
+
+func TestPatienceIsForEachScript(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		node, runner := newNode(t)
+		node.hung = make(chan struct{}, 1)
+		results, err := runner.RunPatiently(t.Context(), 3*time.Second/2, "", []string{"second", "second", "second", "hang"})
+		if !errors.Is(err, ErrSlow) || len(results) != 3 {
+			t.Errorf("got %+v, %v", results, err)
+		}
+	})
 }
 
 func TestScriptsShareTheOnlySession(t *testing.T) {

@@ -42,8 +42,8 @@ func TestCloseEndsSessionsAndRemovesItsFiles(t *testing.T) {
 }
 
 type probe struct {
-	ID, Script   string
-	Files, Watch []string
+	ID, Script, Program string
+	Files, Watch        []string
 }
 
 func loadProbes(t *testing.T) (probes []probe) {
@@ -70,6 +70,9 @@ func TestNodesAnswerEveryProbe(t *testing.T) {
 			script := p.Script
 			if script == "" {
 				script = `cat "$f"`
+			}
+			if p.Program != "" {
+				script = "need " + p.Program + "; " + script
 			}
 			if p.Files != nil {
 				script = "first " + strings.Join(p.Files, " ") + "; " + script

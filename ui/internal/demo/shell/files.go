@@ -38,7 +38,7 @@ func stat(c *Call) error {
 		}
 		fields := []string{
 			"%i", strconv.Itoa(info.Inode()), "%s", fmt.Sprint(info.Size()), "%Y", fmt.Sprint(info.ModTime().Unix()),
-			"%F", kind(info), "%a", fmt.Sprintf("%o", info.Mode().Perm()), "%u", "0", "%g", "0", "%U", "root", "%G", "root",
+			"%Z", fmt.Sprint(info.ModTime().Unix()), "%F", kind(info), "%a", fmt.Sprintf("%o", info.Mode().Perm()), "%u", "0", "%g", "0", "%U", "root", "%G", "root",
 		}
 		if c.Has("f") {
 			fields = filesystemStatus

@@ -1,0 +1,139 @@
+package facts
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/remote"
+)
+
+// scripted is a simulated node that runs nothing: it answers each script with what the test has set.
+type scripted struct {
+	catalogue       *Catalogue
+	files, programs remote.Result
+	// answers is by fact. The others are absent.
+	answers map[string]remote.Result
+	asked   []string
+	stalled bool
+}
+
+func (*scripted) Unprivileged() error { return nil }
+
+func (s *scripted) RunPatiently(_ context.Context, _ time.Duration, _ string, scripts []string) (results []remote.Result, err error) {
+	if slices.Equal(scripts, s.catalogue.survey) {
+		s.asked = nil
+		return []remote.Result{s.files, s.programs}, nil
+	}
+	if s.stalled {
+		return nil, remote.ErrSlow
+	}
+	for _, script := range scripts {
+		id := s.catalogue.Definitions[slices.IndexFunc(s.catalogue.Definitions, func(d *Definition) bool { return d.script() == script })].ID
+		answer, ok := s.answers[id]
+		if !ok {
+			answer.Status = absentStatus
+		}
+		s.asked, results = append(s.asked, id), append(results, answer)
+	}
+	return results, nil
+}
+
+func printed(text string) remote.Result { return remote.Result{Output: []byte(text)} }
+
+func TestProbesAreRepeatedWhenTheyCouldSayMore(t *testing.T) {
+	const changing, static, slow, program = "node.uptime", "node.kubeletConfig", "node.containerdCRI", "node.kubeletVersion"
+	node := &scripted{catalogue: load(t), files: printed("1"), programs: printed("60000000 7 1 1 /usr/bin/kubelet\n"), answers: map[string]remote.Result{}}
+	prober := node.catalogue.NewProber(node)
+	round := func(when string, depth Depth, want ...string) Set {
+		t.Helper()
+		set, err := prober.Probe(t.Context(), depth)
+		for _, id := range []string{changing, static, slow, program} {
+			if got := slices.Contains(node.asked, id); err != nil || got != (id == changing || slices.Contains(want, id)) {
+				t.Errorf("%s: %s asked: %t, %v", when, id, got, err)
+			}
+		}
+		return set
+	}
+	round("at first", Routine, static, slow, program)
+	round("after a write that the survey may not show", Routine, static)
+	round("at rest", Routine)
+	round("now and then", Thorough, static)
+	round("for a fix", Fresh, static, slow)
+
+	node.files, node.answers[static] = printed("2"), printed("failSwapOn: false")
+	round("after a change", Routine, static)
+	round("once more", Routine, static)
+	if _, err := node.catalogue.Scope(Known{Sets: []Set{round("at rest again", Routine)}}).Bool(static + ".failSwapOn"); err != nil {
+		t.Errorf("the change was lost: %v", err)
+	}
+
+	node.programs = printed("19 8 2 2 /usr/bin/kubelet\n")
+	round("after an upgrade", Routine, program)
+	round("for a fix, with a link for a program", Fresh, static, slow, program)
+
+	node.stalled = true
+	if set, err := prober.Probe(t.Context(), Fresh); !errors.Is(err, remote.ErrSlow) || set[static].Problem() == nil {
+		t.Errorf("a stalled round kept an old fact: %v", err)
+	}
+	node.stalled = false
+	if set := round("after a stalled round", Routine, static, slow, program); set[static].Problem() != nil {
+		t.Errorf("the same output as before left the fact unknown: %v", set[static].Problem())
+	}
+
+	node.files.Status = 124
+	for range stillRounds + 1 {
+		round("while the survey fails", Routine, static)
+	}
+}
+
+func TestStaticProbesDeclareTheFilesThatTheyName(t *testing.T) {
+	file := regexp.MustCompile(`(?:^|\s)(/(?:etc|var|run|usr|opt|lib|root)/[^\s;)]+)`)
+	for _, d := range load(t).Definitions {
+		for _, named := range file.FindAllStringSubmatch(d.Script, -1) {
+			covers := func(pattern string) bool { ok, _ := path.Match(pattern, named[1]); return ok }
+			if d.Static && !slices.ContainsFunc(slices.Concat(d.Files, d.Reads), covers) {
+				t.Errorf("%s would miss a change of %s", d.ID, named[1])
+			}
+		}
+	}
+}
+
+// forwarder is a node that only makes connections, on loopback.
+type forwarder struct {
+	remote.Conn
+	dials int
+}
+
+func (f *forwarder) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
+	f.dials++
+	return (&net.Dialer{}).DialContext(ctx, network, address)
+}
+
+func TestPoolIsGoneThroughAgainOnlyAfterAChange(t *testing.T) {
+	server := httptest.NewTLSServer(http.NotFoundHandler())
+	defer server.Close()
+	c, node, to := load(t), &forwarder{}, Destination{Address: strings.TrimPrefix(server.URL, "https://")}
+	retrace := func(earlier Fact, want int) Fact {
+		t.Helper()
+		node.dials = 0
+		fact := c.Retrace(t.Context(), remote.NewRunner(node), to, earlier)
+		if node.dials != want || fact.Problem() != nil {
+			t.Fatalf("%d connections, want %d: %v", node.dials, want, fact.Problem())
+		}
+		return fact
+	}
+	same := retrace(retrace(Fact{}, poolTries), 1)
+
+	mixed := same.measured.native.(Path)
+	mixed.Certificates = append(mixed.Certificates, Certificate{Fingerprint: "of another member"})
+	retrace(Fact{measured: &measurement{native: mixed}}, 1+poolTries)
+}
