@@ -3,66 +3,98 @@ package diagnose
 import (
 	"net"
 	"slices"
+	"strings"
 
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
 // link joins each active fault to those that it causes. A resolved one hides nothing.
 func link(set *rules.Set, faults []*fault) {
-	l := linker{set: set, active: map[*rules.Rule][]*fault{}, endpoints: map[*fault][]string{}}
+	l := linker{
+		active: map[*rules.Rule][]*fault{}, at: map[place]*fault{}, endpoints: map[*fault][]string{},
+		chains: map[*rules.Rule][]rules.Link{}, linked: map[likeness]bool{},
+	}
 	for _, f := range faults {
 		if f.status == Active {
-			l.active[f.rule] = append(l.active[f.rule], f)
-			l.endpoints[f] = f.endpoints()
+			l.active[f.rule], l.at[place{f.rule, f.node.Name}], l.endpoints[f] = append(l.active[f.rule], f), f, f.endpoints()
 		}
+	}
+	for rule := range l.active {
+		l.chains[rule] = appendChain(nil, set, rule, rules.WholeCluster)
 	}
 	for _, cause := range faults {
 		if cause.status == Active {
-			l.follow(cause, cause.rule, rules.WholeCluster, map[rules.Link]bool{})
+			l.follow(set, cause)
 		}
 	}
 }
 
 type linker struct {
-	set       *rules.Set
 	active    map[*rules.Rule][]*fault
+	at        map[place]*fault
 	endpoints map[*fault][]string
+	chains    map[*rules.Rule][]rules.Link
+	linked    map[likeness]bool
 }
 
-// follow links a cause to what a rule explains, and on down the chain: a
-// middle link may have left no line. A chain reaches as far as its narrowest link.
-func (l linker) follow(cause *fault, rule *rules.Rule, limit rules.Scope, seen map[rules.Link]bool) {
+type place struct {
+	rule *rules.Rule
+	node string
+}
+
+// likeness is all of a cause that decides what it explains on other nodes.
+type likeness struct {
+	rule       *rules.Rule
+	confidence Confidence
+	endpoints  string
+}
+
+// appendChain adds what a rule explains, and on down the chain: a middle
+// link may have left no line. A chain reaches as far as its narrowest link.
+func appendChain(chain []rules.Link, set *rules.Set, rule *rules.Rule, limit rules.Scope) []rules.Link {
 	for _, next := range rule.Explains {
 		if limit == rules.SameNode || next.Scope == rules.WholeCluster {
 			next.Scope = limit
 		}
-		if seen[next] {
-			continue
+		if !slices.Contains(chain, next) {
+			chain = appendChain(append(chain, next), set, set.Rule(next.Rule), next.Scope)
 		}
-		seen[next] = true
-		target := l.set.Rule(next.Rule)
-		for _, effect := range l.active[target] {
-			if l.reaches(cause, effect, next.Scope) && credible(cause, effect) && !slices.Contains(cause.effects, effect) {
-				cause.effects = append(cause.effects, effect)
-				effect.causes = append(effect.causes, cause)
+	}
+	return chain
+}
+
+// follow links a cause to its effects. Of causes that are alike, and so make one
+// finding, only the first is linked to other nodes: a thousand would need a million links.
+func (l linker) follow(set *rules.Set, cause *fault) {
+	like := likeness{cause.rule, cause.confidence, strings.Join(l.endpoints[cause], " ")}
+	for _, next := range l.chains[cause.rule] {
+		target := set.Rule(next.Rule)
+		switch {
+		case len(l.active[target]) == 0:
+		case next.Scope == rules.SameNode:
+			join(cause, l.at[place{target, ""}]) // a fault seen only from the cluster may be about any node
+			join(cause, l.at[place{target, cause.node.Name}])
+		case !l.linked[like]:
+			for _, effect := range l.active[target] {
+				if next.Scope == rules.WholeCluster || l.shareEndpoint(cause, effect) {
+					join(cause, effect)
+				}
 			}
 		}
-		l.follow(cause, target, next.Scope, seen)
+	}
+	l.linked[like] = true
+}
+
+// join keeps a mere possibility from hiding a fault that is known.
+func join(cause, effect *fault) {
+	if effect != nil && (cause.sure() || !effect.sure()) {
+		cause.effects = append(cause.effects, effect)
+		effect.causes = appendNew(effect.causes, cause.rule.ID)
 	}
 }
 
-// credible keeps a mere possibility from hiding a fault that is known.
-func credible(cause, effect *fault) bool { return cause.sure() || !effect.sure() }
-
-func (l linker) reaches(cause, effect *fault, scope rules.Scope) bool {
-	switch scope {
-	case rules.WholeCluster:
-		return true
-	case rules.SameNode:
-		// A fault seen only from the cluster may be about any node.
-		return cause.node == effect.node || effect.node.Name == ""
-	}
-	// One incident has one cluster, so a fault that names no endpoint is taken to use the common one.
+// One incident has one cluster, so a fault that names no endpoint is taken to use the common one.
+func (l linker) shareEndpoint(cause, effect *fault) bool {
 	ours, theirs := l.endpoints[cause], l.endpoints[effect]
 	return len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(ours, func(e string) bool { return slices.Contains(theirs, e) })
 }

@@ -23,8 +23,9 @@ type fault struct {
 	lastWords []event
 	checks    []Check
 
-	// causes and effects are the active faults next to this one in the chain.
-	causes, effects []*fault
+	// causes are the ids of the active rules that explain this fault, and effects the faults that it explains, perhaps twice.
+	causes  []string
+	effects []*fault
 }
 
 func (f *fault) sure() bool { return f.status == Active && f.confidence != Possible }

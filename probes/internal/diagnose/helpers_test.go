@@ -26,7 +26,7 @@ type bench struct {
 }
 
 // newBench loads the built-in rules and some more, each given as its id and the rest of its file.
-func newBench(t *testing.T, extra map[string]string) *bench {
+func newBench(t testing.TB, extra map[string]string) *bench {
 	t.Helper()
 	dir := t.TempDir()
 	for id, body := range extra {

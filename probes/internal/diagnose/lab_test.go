@@ -3,6 +3,7 @@ package diagnose
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
@@ -16,7 +17,7 @@ type labLine struct {
 }
 
 // labLogs reads whole logs that were saved from the lab's real clusters.
-func labLogs(t *testing.T, name string) []labLine {
+func labLogs(t testing.TB, name string) []labLine {
 	t.Helper()
 	var all []labLine
 	skipped, err := saved.Read(t.Context(), []string{"testdata/" + name + ".tar.zst"}, nil, func(log saved.Log, blocks iter.Seq[[]byte]) error {
@@ -81,5 +82,21 @@ func TestHealthyLogsCutAtAnyLine(t *testing.T) {
 	together := rules.fresh()
 	for _, line := range lines {
 		feed(together, line)
+	}
+}
+
+// Every node has every fault of the lab's, which is the most that there can be to link.
+func BenchmarkThousandBrokenNodes(b *testing.B) {
+	fleet := newBench(b, nil)
+	for _, name := range []string{"vip-deadlock", "haproxy-join", "token-deleted", "cri-disabled-cured", "healthy"} {
+		for _, line := range labLogs(b, name) {
+			fleet.add("first", line.source, line.Line)
+		}
+	}
+	for i := range 999 {
+		fleet.node(strconv.Itoa(i)).Sources = fleet.nodes[0].Sources
+	}
+	for b.Loop() {
+		fleet.diagnose()
 	}
 }

@@ -37,6 +37,7 @@ func (t *timeline) weigh(s sighting) verdict {
 	var v verdict
 	start := t.utc(event{s.Since, s.source})
 	for _, ending := range pattern.Rule.Clear {
+		var latest event
 		for sign := range t.signs(ending.Patterns) {
 			trails := pattern.Kind != rules.Decisive && sign.Dated() && last.Dated() && t.utc(last).Sub(t.utc(sign)) <= straggling
 			switch {
@@ -46,8 +47,11 @@ func (t *timeline) weigh(s sighting) verdict {
 					start = later(start, t.utc(sign))
 				}
 			case ending.Lasting == 0 || t.since(sign) >= ending.Lasting:
-				v.ended = "afterwards " + describe(ending, sign)
+				latest = sign
 			}
+		}
+		if latest.source.Tally != nil {
+			v.ended = "afterwards " + describe(ending, latest)
 		}
 	}
 	if v.ended != "" {

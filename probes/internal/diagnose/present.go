@@ -44,7 +44,7 @@ func present(faults []*fault) Finding {
 			finding.Checks = append(finding.Checks, f.checks...)
 		}
 		for _, cause := range f.causes {
-			finding.ExplainedBy = appendNew(finding.ExplainedBy, cause.rule.ID)
+			finding.ExplainedBy = appendNew(finding.ExplainedBy, cause)
 		}
 		finding.addLines(f)
 	}

@@ -65,8 +65,8 @@ func unexplained(set *rules.Set, nodes []*timeline, standings map[string]Standin
 
 func (m *mystery) add(node *timeline, e event, count int, healthy bool) {
 	m.count += count
-	if node.Name != "" {
-		m.nodes = appendNew(m.nodes, node.Name)
+	if node.Name != "" && (len(m.nodes) == 0 || m.nodes[len(m.nodes)-1] != node.Name) {
+		m.nodes = append(m.nodes, node.Name)
 	}
 	if node.utc(e).After(m.node.utc(m.example)) {
 		m.node, m.example = node, e
