@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -61,7 +63,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	a.signals, stop = watchSignals(ctx, a.interrupt)
 	defer stop()
 	root := a.rootCommand()
-	root.SetArgs(append([]string{}, args...)) // for nil, cobra would read os.Args
+	root.SetArgs(asPlugin(root, os.Args[0], append([]string{}, args...))) // for nil, cobra would read os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	if err := root.ExecuteContext(ctx); err != nil {
@@ -78,16 +80,16 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `kbtui reads logs and facts from nodes over SSH, and from the API where it is up.
 It names the root cause, offers a fix and writes an incident report.
 Without a command it opens the console. Without hosts it takes them from the API.`,
-		Example: `  kbtui demo                      try it on simulated nodes
-  kbtui -i hosts.ini              open the console on an inventory
-  kbtui scan -o json cp1 cp2      diagnose once, for a script
-  journalctl -u kubelet | kbtui analyze -`,
+		Version:       version(),
 		Args:          cobra.ArbitraryArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Name() != "demo" {
-				a.addConfiguredRules()
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			// These work whatever state the user's configuration is in.
+			if !slices.Contains([]string{"demo", "version", "help", cobra.ShellCompRequestCmd}, cmd.Name()) {
+				if err := a.configure(cmd, args); err != nil {
+					return err
+				}
 			}
 			a.readOnly = a.readOnly || readOnlyByEnvironment()
 			return a.checkFlags()
@@ -99,6 +101,7 @@ Without a command it opens the console. Without hosts it takes them from the API
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
+	root.Flags().Bool("version", false, "print kbtui's version") // cobra's own would take -v for good
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.inventory, "inventory", "i", "", "an Ansible, k0sctl, KubeOne, RKE or Terraform `file`, or a list of hosts; - for stdin")
 	flags.StringVarP(&a.limit, "limit", "l", "", "use only the hosts and groups in this Ansible `pattern`, such as 'masters:!cp3'")
@@ -115,7 +118,9 @@ Without a command it opens the console. Without hosts it takes them from the API
 	root.AddCommand(a.scanCommand(), a.analyzeCommand(), a.openCommand(), a.demoCommand())
 	a.sharing.declare(append([]*cobra.Command{root}, root.Commands()...)...)
 	root.AddCommand(a.rulesCommand(), a.inventoryCommand())
-	root.AddCommand(a.fixCommand(), a.undoCommand(), a.journalCommand())
+	root.AddCommand(a.fixCommand(), a.undoCommand(), a.journalCommand(), a.versionCommand())
+	a.declareCompletions(root)
+	addExamples(root)
 	return root
 }
 

@@ -52,7 +52,7 @@ type hostJSON struct {
 
 func (a *app) inventoryCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "inventory -i INVENTORY",
+		Use:   "inventory [-i INVENTORY] [HOST...]",
 		Short: "Print the hosts as they are read; connects to nothing",
 		RunE: func(_ *cobra.Command, args []string) error {
 			hosts, err := a.readHosts(args, (*inventory.Inventory).List)

@@ -19,15 +19,10 @@ import (
 
 // defaultJournal is empty where there is no home folder, and no fix can then be applied.
 func defaultJournal() probes.Journal {
-	state := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) { // the XDG specification has a relative path ignored
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return ""
-		}
-		state = filepath.Join(home, ".local", "state")
+	if state := userFolder("XDG_STATE_HOME", filepath.Join(".local", "state")); state != "" {
+		return probes.Journal(filepath.Join(state, "journal"))
 	}
-	return probes.Journal(filepath.Join(state, "kbtui", "journal"))
+	return ""
 }
 
 // readOnlyByEnvironment takes anything but a clear no for a yes, so that a typing mistake errs on the safe side.

@@ -3,8 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,22 +39,6 @@ func (a *app) rulesCommand() *cobra.Command {
 		},
 	})
 	return command
-}
-
-// addConfiguredRules puts the user's standing rules folder, if there is one, before those of --rules.
-func (a *app) addConfiguredRules() {
-	config := os.Getenv("XDG_CONFIG_HOME")
-	if !filepath.IsAbs(config) { // the XDG specification says to ignore a relative one
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return
-		}
-		config = filepath.Join(home, ".config")
-	}
-	folder := filepath.Join(config, "kbtui", "rules")
-	if _, err := os.Stat(folder); err == nil {
-		a.ruleDirs = slices.Insert(a.ruleDirs, 0, folder)
-	}
 }
 
 type ruleJSON struct {

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v3"
+)
+
+// configVersion is the newest format of the config file that this release reads.
+const configVersion = 1
+
+// config is the user's defaults for flags of the same names.
+type config struct {
+	Version    int           `yaml:"version"`
+	Inventory  string        `yaml:"inventory"`
+	Kubeconfig string        `yaml:"kubeconfig"`
+	Context    string        `yaml:"context"`
+	SSHConfig  string        `yaml:"ssh-config"`
+	User       string        `yaml:"user"`
+	Identity   string        `yaml:"identity"`
+	Jump       string        `yaml:"jump"`
+	Rules      []string      `yaml:"rules"`
+	Since      time.Duration `yaml:"since"`
+	Timeout    time.Duration `yaml:"timeout"`
+	ReadOnly   bool          `yaml:"read-only"`
+	Anonymize  bool          `yaml:"anonymize"`
+}
+
+// userFolder returns kbtui's folder under an XDG variable, or else under its default in the home folder, or "".
+func userFolder(variable, fallback string) string {
+	base := os.Getenv(variable)
+	if !filepath.IsAbs(base) { // the specification has a relative path ignored
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return ""
+		}
+		base = filepath.Join(home, fallback)
+	}
+	return filepath.Join(base, "kbtui")
+}
+
+var unknownKey = regexp.MustCompile(`field (\S+) not found in type \S+`)
+
+// loadConfig reads the config file in a folder, and takes the rules folder beside it. Both may be missing.
+func loadConfig(folder string) (c config, err error) {
+	name := filepath.Join(folder, "config.yaml")
+	file, err := os.Open(name)
+	switch {
+	case err == nil:
+		defer file.Close()
+		decoder := yaml.NewDecoder(file)
+		decoder.KnownFields(true)
+		if err = decoder.Decode(&c); c.Version > configVersion {
+			return c, fmt.Errorf("%s: format version %d needs a newer kbtui; this one reads up to %d", name, c.Version, configVersion)
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			problem := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "", "time.Duration", "a duration, such as 90s", "[]string", "a list").Replace(err.Error())
+			return c, fmt.Errorf("%s: %s", name, unknownKey.ReplaceAllString(problem, `unknown key "$1"`))
+		}
+	case !errors.Is(err, fs.ErrNotExist):
+		return c, fmt.Errorf("cannot read the config file: %w", err)
+	}
+	if c.Since < 0 || c.Timeout < 0 {
+		return c, fmt.Errorf("%s: since and timeout cannot be negative", name)
+	}
+	if _, err := os.Stat(filepath.Join(folder, "rules")); err == nil && !slices.Contains(c.Rules, "rules") {
+		c.Rules = slices.Insert(c.Rules, 0, "rules")
+	}
+	paths := []*string{&c.Inventory, &c.Kubeconfig, &c.SSHConfig, &c.Identity}
+	for i := range c.Rules {
+		paths = append(paths, &c.Rules[i])
+	}
+	for _, path := range paths {
+		*path = fromFolder(folder, *path)
+	}
+	return c, nil
+}
+
+// fromFolder makes a path that a file in the folder gives mean the same wherever kbtui runs.
+func fromFolder(folder, path string) string {
+	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
+}
+
+// configure fills in what the command line leaves unsaid.
+func (a *app) configure(cmd *cobra.Command, args []string) error {
+	folder := userFolder("XDG_CONFIG_HOME", ".config")
+	if folder == "" {
+		return nil
+	}
+	c, err := loadConfig(folder)
+	if err != nil {
+		return err
+	}
+	given := cmd.Flags().Changed
+	a.ruleDirs = append(c.Rules, a.ruleDirs...)
+	if !given("timeout") {
+		a.timeout = cmp.Or(c.Timeout, a.timeout)
+	}
+	if !given("read-only") {
+		a.readOnly = c.ReadOnly
+	}
+	if !given("anonymize") {
+		a.sharing.anonymize = c.Anonymize && cmd.Flags().Lookup("anonymize") != nil
+	}
+	first := firstHost(cmd)
+	if first < 0 {
+		return nil
+	}
+	if !given("since") {
+		a.since = c.Since
+	}
+	a.sshConfig = cmp.Or(a.sshConfig, c.SSHConfig)
+	a.login.user, a.login.identity, a.login.jump = cmp.Or(a.login.user, c.User), cmp.Or(a.login.identity, c.Identity), cmp.Or(a.login.jump, c.Jump)
+	// These go together or not at all: one cluster's nodes must never be paired with another's API.
+	if len(args) <= first && !given("inventory") && !given("kubeconfig") && !given("context") {
+		if a.inventory = c.Inventory; !a.noKube {
+			a.kubeconfig, a.context = c.Kubeconfig, c.Context
+		}
+	}
+	return nil
+}
+
+// firstHost returns where a command's hosts start among its arguments, or -1 if it takes none.
+func firstHost(cmd *cobra.Command) int {
+	before, _, takesHosts := strings.Cut(cmd.Use, "[-i INVENTORY] [HOST...]")
+	if !takesHosts {
+		return -1
+	}
+	return len(strings.Fields(before)) - 1
+}
