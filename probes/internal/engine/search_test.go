@@ -98,7 +98,7 @@ func TestACancelledSearchYieldsNoMore(t *testing.T) {
 	useTempDir(t, t.TempDir())
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	for found := range flooded(t, spillLimit, 5000).search(ctx, Query{Node: flood.node, Source: flood.source, To: 5000}) {
+	for found := range flooded(t, spillLimit).search(ctx, Query{Node: flood.node, Source: flood.source, To: 5000}) {
 		if cancel(); found.Index > 0 {
 			t.Fatalf("line %d came after the cancel", found.Index)
 		}

@@ -33,12 +33,13 @@ func (s *store) pack() {
 
 func (s *store) inMemory() int { return s.size[unpacked] + s.size[inMemory] }
 
-func flooded(t *testing.T, limit, lines int) *store {
+// flooded has one line of calm, and 5,000 of flood.
+func flooded(t *testing.T, limit int) *store {
 	s := newStore(smallBudget)
 	t.Cleanup(s.close)
 	s.limit[onDisk] = limit
 	s.append(calm, textLine("precious"))
-	for i := range lines {
+	for i := range 5000 {
 		s.append(flood, &storedLine{Line: logs.Line{Text: fmt.Sprint(i), Time: time.Unix(int64(i), 0), Level: logs.Error}})
 	}
 	s.pack()
@@ -47,7 +48,7 @@ func flooded(t *testing.T, limit, lines int) *store {
 
 func TestAllThatWasReadCanBeReadBack(t *testing.T) {
 	useTempDir(t, t.TempDir())
-	s := flooded(t, spillLimit, 5000)
+	s := flooded(t, spillLimit)
 	if s.inMemory() > smallBudget {
 		t.Errorf("%d bytes are in memory", s.inMemory())
 	}
@@ -67,7 +68,7 @@ func TestAllThatWasReadCanBeReadBack(t *testing.T) {
 func TestFloodEvictsOnlyItself(t *testing.T) {
 	for why, dir := range map[string]string{"is full": t.TempDir(), "could not be kept on disk": filepath.Join(t.TempDir(), "missing")} {
 		useTempDir(t, dir)
-		s := flooded(t, 10_000, 5000)
+		s := flooded(t, 10_000)
 		if _, lines := s.slice(calm, 0, 10); len(lines) != 1 || s.inMemory() > smallBudget || s.size[onDisk] > 10_000 {
 			t.Errorf("%d calm lines are left, with %d bytes in memory and %d on disk", len(lines), s.inMemory(), s.size[onDisk])
 		}
@@ -102,7 +103,7 @@ func TestSpillIsPrivateRedactedAndRemoved(t *testing.T) {
 
 func TestAStartSweepsOnlyTheSpillsOfTheDead(t *testing.T) {
 	useTempDir(t, t.TempDir())
-	living, dead := flooded(t, spillLimit, 5000).spill, flooded(t, spillLimit, 5000).spill
+	living, dead := flooded(t, spillLimit).spill, flooded(t, spillLimit).spill
 	if err := dead.lock.Close(); err != nil { // as the system does when a process is killed
 		t.Fatal(err)
 	}
@@ -117,7 +118,7 @@ func TestAStartSweepsOnlyTheSpillsOfTheDead(t *testing.T) {
 
 func TestADamagedSpillLeavesTheRest(t *testing.T) {
 	useTempDir(t, t.TempDir())
-	s := flooded(t, spillLimit, 5000)
+	s := flooded(t, spillLimit)
 	b := s.logs[flood].blocks[1]
 	if _, err := s.spill.file.WriteAt([]byte("damage"), int64(b.page)*pageSize+int64(b.grams)); err != nil {
 		t.Fatal(err)
