@@ -64,6 +64,7 @@ facts:
   - id: node.cpus
     about: the number of processors
     type: number
+    static: true
     script: grep -c '^processor' /proc/cpuinfo
   - id: node.memory
     about: kilobytes of memory, by their name in /proc/meminfo
@@ -100,6 +101,7 @@ facts:
   - id: node.cgroupControllers
     about: the cgroup controllers that are on
     type: lines
+    static: true
     files: [/sys/fs/cgroup/cgroup.controllers, /proc/cgroups]
     script: |
       case $f in

@@ -4,6 +4,8 @@ facts:
   - id: node.criSockets
     about: the CRI sockets that kubeadm would find
     type: lines
+    static: true
+    reads: [/run/containerd/containerd.sock, /run/crio/crio.sock, /run/cri-dockerd.sock]
     script: |
       for s in /run/containerd/containerd.sock /run/crio/crio.sock /run/cri-dockerd.sock; do
         if [ -e "$s" ]; then echo "$s"; fi

@@ -53,6 +53,8 @@ facts:
   - id: node.tools
     about: the helper programs that are installed, of those that Kubernetes calls
     type: lines
+    static: true
+    reads: [/usr/local/sbin, /usr/local/bin, /usr/sbin, /usr/bin, /sbin, /bin, /opt/bin]
     script: |
       PATH=$PATH:/usr/local/sbin:/usr/local/bin:/usr/sbin:/sbin:/opt/bin
       for p in apparmor_parser conntrack cp crictl ebtables ethtool ip ipset iptables losetup mount nft nsenter \

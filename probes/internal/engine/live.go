@@ -110,10 +110,10 @@ func (s journalSink) Line(source string, line logs.Line) {
 	s.nodeSink.Line(source, line)
 }
 
-// untilBeat is the time to the next multiple of an interval. With all nodes on
+// beat fires at the first multiple of an interval after a rest. With all nodes on
 // one beat, kbtui wakes and diagnoses once for the lot, and not once for each.
-func untilBeat(interval time.Duration) time.Duration {
-	return time.Until(time.Now().Truncate(interval).Add(interval))
+func beat(interval, rest time.Duration) <-chan time.Time {
+	return time.After(time.Until(time.Now().Add(rest).Truncate(interval).Add(interval)))
 }
 
 func (w *worker) attend() {
@@ -214,7 +214,7 @@ func (w *worker) readFiles(ctx context.Context, runner *remote.Runner) error {
 		}
 		if w.files.Quiet() {
 			select {
-			case <-time.After(untilBeat(pollQuiet)):
+			case <-beat(pollQuiet, 0):
 			case <-w.stirred:
 			case <-ctx.Done():
 				return nil

@@ -51,7 +51,8 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 		if depth = facts.Routine; round%thoroughEvery == 0 {
 			depth = facts.Thorough
 		}
-		timer := time.After(untilBeat(measureEvery))
+		// A node that struggles with a round gets a longer rest.
+		timer := beat(measureEvery, min(time.Second+time.Since(began), measureEvery/2))
 		if e.options.Once {
 			timer = nil
 		}
@@ -131,7 +132,7 @@ func (e *Engine) known(n *node) facts.Known {
 
 func (e *Engine) scope(n *node) *facts.Scope {
 	if n.scope == nil {
-		n.scope = e.catalogue.Scope(e.known(n))
+		n.scope = e.catalogue.ScopeAgain(n.Name, e.known(n))
 	}
 	return n.scope
 }

@@ -87,6 +87,8 @@ type Catalogue struct {
 	// env is built on first use, and programs compiled on first use, to keep start-up short.
 	env      func() (*cel.Env, error)
 	programs sync.Map // expression → func() (program, error)
+	// memories is what ScopeAgain keeps.
+	memories sync.Map // name → *memory
 }
 
 // Load reads the built-in definitions.

@@ -29,7 +29,7 @@ type Scope struct {
 	catalogue *Catalogue
 	known     Known
 	derived   Set
-	answers   map[string]Fact
+	memory    *memory
 	subject   map[string]string
 	// item is set in the scopes that Each returns.
 	item ref.Val
@@ -37,7 +37,7 @@ type Scope struct {
 
 // Scope returns a Scope over what is known.
 func (c *Catalogue) Scope(known Known) *Scope {
-	return &Scope{catalogue: c, known: known, derived: Set{}, answers: map[string]Fact{}}
+	return &Scope{catalogue: c, known: known, derived: Set{}, memory: newMemory()}
 }
 
 // About returns a Scope in which subject holds what a log line named.
@@ -107,24 +107,6 @@ func (s *Scope) addresses(d *Definition) ([]string, error) {
 	return addresses[:min(len(addresses), maxDials)], err
 }
 
-func (s *Scope) evaluate(expression string) Fact {
-	if answer, ok := s.answers[expression]; ok {
-		return answer
-	}
-	compiled, err := s.catalogue.compile(expression)
-	if err != nil {
-		return Unknown(err)
-	}
-	answer := Fact{}
-	if answer.value, _, answer.missing = compiled.Eval(variables{s}); answer.missing != nil {
-		answer.value = nil
-	}
-	if !strings.Contains(expression, "subject") {
-		s.answers[expression] = answer
-	}
-	return answer
-}
-
 func (s *Scope) fact(id string) Fact {
 	for _, set := range s.known.Sets {
 		if fact, ok := set[id]; ok {
@@ -190,13 +172,18 @@ func (s *Scope) dialled(d *Definition) Fact {
 }
 
 // variables gives CEL the facts, each worked out when it is first asked for.
-type variables struct{ *Scope }
+type variables struct {
+	*Scope
+	// asked collects the ids of the facts that were read.
+	asked *[]string
+}
 
 func (variables) Parent() cel.Activation { return nil }
 
 func (v variables) ResolveName(name string) (any, bool) {
 	switch name {
 	case "now":
+		*v.asked = append(*v.asked, clockID)
 		return v.known.Now, true
 	case "subject":
 		return v.subject, true
@@ -204,7 +191,10 @@ func (v variables) ResolveName(name string) (any, bool) {
 		return v.item, v.item != nil
 	}
 	id, asksPresence := strings.CutPrefix(name, presence)
-	fact := v.fact(id)
+	fact := v.read(id)
+	if !slices.Contains(*v.asked, id) {
+		*v.asked = append(*v.asked, id)
+	}
 	switch {
 	case asksPresence && (fact.missing == nil || errors.Is(fact.missing, fs.ErrNotExist)):
 		return types.Bool(fact.missing == nil), true

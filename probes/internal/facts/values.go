@@ -22,7 +22,7 @@ func (s *Scope) Each(expression string) ([]*Scope, error) {
 	scopes := make([]*Scope, len(items))
 	for i, item := range items {
 		scope := *s
-		scope.item, scope.answers = item, map[string]Fact{}
+		scope.item, scope.memory = item, newMemory()
 		scopes[i] = &scope
 	}
 	return scopes, err
