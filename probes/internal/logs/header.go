@@ -86,6 +86,10 @@ func (h *header) readLayer() bool {
 	switch at(h.rest, 0) {
 	case 0:
 		return false
+	case 't':
+		if strings.HasPrefix(h.rest, `time="`) && h.readLogfmt() { // nothing before it in the list would read this
+			return true
+		}
 	case '{':
 		return h.readJSON()
 	case '<':

@@ -77,49 +77,48 @@ func (h *header) readJSON() bool {
 
 // readLogfmt reads the time and level among the first pairs of `time="…" level=error msg="…"`.
 func (h *header) readLogfmt() bool {
-	s, found, leading := h.rest, false, true
-	for range 5 {
+	s, leading := h.rest, true
+	var timed, levelled bool
+	for i := 0; i < 5 && (!timed || !levelled); i++ {
 		eq := skipLetters(s, 0)
 		if eq == 0 || at(s, eq) != '=' {
 			break
 		}
 		key := s[:eq]
-		var value, rest string
+		var value string
 		if n := quotedLen(s[eq+1:]); n > 0 {
-			value, rest = s[eq+2:eq+n], trimSpaces(s[eq+1+n:])
+			value, s = s[eq+2:eq+n], trimSpaces(s[eq+1+n:])
 		} else {
-			value, rest = word(s[eq+1:])
+			value, s = word(s[eq+1:])
 		}
-		ok := h.readPair(key, value)
-		found, leading, s = found || ok, leading && ok, rest
-		if leading {
-			h.rest = rest
+		ok := false
+		switch key {
+		case "time", "ts", "t":
+			ok = h.readTimeValue(value)
+			timed = timed || ok
+		case "level", "lvl":
+			var level Level
+			if level, ok = levelNamed(value); ok {
+				h.level, levelled = level, true
+			}
+		}
+		if leading = leading && ok; leading {
+			h.rest = s
 		}
 	}
-	h.done = found
-	return found
+	h.done = timed || levelled
+	return h.done
 }
 
-func (h *header) readPair(key, value string) bool {
-	switch key {
-	case "time", "ts", "t":
-		// Ansible and other relays escape the quotes.
-		if strings.IndexByte(value, '"') >= 0 {
-			value = strings.Trim(value, `\"`)
-		}
-		st, ok := readValueStamp(value)
-		if ok {
-			h.setTime(st)
-		}
-		return ok
-	case "level", "lvl":
-		level, ok := levelNamed(value)
-		if ok {
-			h.level = level
-		}
-		return ok
+func (h *header) readTimeValue(value string) bool {
+	if at(value, 0) == '\\' { // Ansible and other relays escape the quotes.
+		value = strings.Trim(value, `\"`)
 	}
-	return false
+	st, ok := readValueStamp(strings.TrimPrefix(value, `"`))
+	if ok {
+		h.setTime(st)
+	}
+	return ok
 }
 
 // readLogrus reads what logrus writes to a terminal: "ERRO[0007] " or "ERRO[TIME] ".

@@ -19,61 +19,67 @@ const cutMark = " [line cut at 1 MiB]"
 // before the error is returned.
 func Split(r io.Reader, each func(raw []byte) error) error {
 	s := splitter{each: each}
-	return s.read(r, 8<<10)
-}
-
-func (s *splitter) read(r io.Reader, size int) error {
-	buf := make([]byte, size)
-	for {
+	for buf := make([]byte, 8<<10); ; {
 		n, readErr := r.Read(buf)
 		if err := s.write(buf[:n]); err != nil {
 			return err
 		}
-		if readErr == nil {
-			continue
+		if readErr != nil {
+			return s.close(readErr)
 		}
-		if len(s.open) > 0 {
-			if err := s.end(nil); err != nil {
-				return err
-			}
-		}
-		if errors.Is(readErr, io.EOF) {
-			return nil
-		}
-		return readErr
 	}
 }
 
-// BlockLen is enough that handing a block to another goroutine costs nothing, and little enough to stay in a processor's cache.
-const BlockLen = 96 << 10
+// BlockLen is enough that handing a block to another goroutine costs little, and little enough to stay in a processor's cache.
+const BlockLen = 64 << 10
 
-// SplitBlocks is Split for a whole file. It gives many lines at a time, with an LF between them, and looks at few of them singly.
+// SplitBlocks is Split for a whole file. It gives many lines at a time where it can, with an LF between them.
 func SplitBlocks(r io.Reader, each func(lines []byte) error) error {
-	s := splitter{each: each, blocks: true}
-	return s.read(fullReads{r}, BlockLen)
-}
-
-// fullReads fills the buffer whenever it can.
-type fullReads struct{ io.Reader }
-
-func (r fullReads) Read(p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		var more int
-		more, err = r.Reader.Read(p[n:])
-		n += more
+	s := splitter{each: each}
+	var readErr error
+	for buf, n := make([]byte, BlockLen), 0; readErr == nil; {
+		for more := 0; n < len(buf) && readErr == nil; n += more {
+			more, readErr = r.Read(buf[n:])
+		}
+		// What follows the last LF waits for the next round, unless nothing else would be left of this one.
+		var err error
+		switch end := bytes.LastIndexByte(buf[:n], '\n'); {
+		case end < 0 || readErr != nil:
+			err, n = s.write(buf[:n]), 0
+		case len(s.open) > 0 || s.afterCR || bytes.IndexByte(buf[:end], '\r') >= 0:
+			err = s.write(buf[:end+1])
+			n = copy(buf, buf[end+1:n])
+		default:
+			err = each(buf[:end])
+			n = copy(buf, buf[end+1:n])
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return n, err
+	return s.close(readErr)
 }
 
 type splitter struct {
 	each    func([]byte) error
 	open    []byte // the start of a line that earlier reads left unfinished
-	blocks  bool   // each takes several lines at once
 	afterCR bool   // an LF that comes next belongs to the last line's ending
 }
 
+// close delivers a last line that has no ending.
+func (s *splitter) close(readErr error) error {
+	if len(s.open) > 0 {
+		if err := s.end(nil); err != nil {
+			return err
+		}
+	}
+	if errors.Is(readErr, io.EOF) {
+		return nil
+	}
+	return readErr
+}
+
 func (s *splitter) write(data []byte) error {
-	whole := s.blocks && bytes.IndexByte(data, '\r') < 0
 	lf := -1 // kept between rounds, so that CR-only text is searched once
 	for at := 0; at < len(data); {
 		if s.afterCR {
@@ -101,15 +107,6 @@ func (s *splitter) write(data []byte) error {
 			return err
 		}
 		at = stop + 1
-		if !whole {
-			continue
-		}
-		if last := bytes.LastIndexByte(data[at:], '\n'); last >= 0 {
-			if err := s.each(data[at : at+last]); err != nil {
-				return err
-			}
-			at += last + 1
-		}
 	}
 	return nil
 }

@@ -23,9 +23,9 @@ func (m *Matcher) Stream(parser *logs.Parser, blocks iter.Seq[[]byte], each func
 	turn := make(chan struct{})
 	close(turn)
 
-	// A worker takes a block all the way, so that it stays in one core's cache. One more than there are cores fills the waits.
+	// A worker takes a block all the way, so that it stays in one core's cache.
 	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) + 1 {
+	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			r := m.rooms.Get().(*room)
 			defer m.rooms.Put(r)

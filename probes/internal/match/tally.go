@@ -41,11 +41,14 @@ type Run struct {
 	Lived   *time.Duration
 	// Words are those of the program that the subject names, as they stood at Last.
 	Words *LastWords
+
+	// program is the one that the subject names.
+	program string
 }
 
 // IsAbout reports whether a program is the one that the run's subject names, or else the one that wrote it.
 func (r *Run) IsAbout(program string) bool {
-	name := r.Subject["program"]
+	name := r.program
 	if name == "" || program == "" {
 		return program != "" && program == r.Last.Program
 	}
@@ -93,20 +96,46 @@ func NewTally() *Tally {
 
 // Add counts the source's next line.
 func (t *Tally) Add(e *Examined) {
-	index := t.Lines
+	if t.note(e, t.End.Time) {
+		t.End = Mark{Line: e.Line, Index: t.Lines - 1}
+	}
+}
+
+// AddAll counts lines from a Stream, and copies what it keeps of them.
+func (t *Tally) AddAll(lines []Examined) {
+	first, latest, end := t.Lines, -1, t.End.Time
+	for i := range lines {
+		e := &lines[i]
+		if e.notable() {
+			e.Line = e.Clone()
+		}
+		if t.note(e, end) {
+			latest, end = i, e.Time
+		}
+	}
+	if latest >= 0 {
+		t.End = Mark{Line: lines[latest].Clone(), Index: first + latest}
+	}
+}
+
+// notable reports whether a tally may keep the line, for more than being the latest.
+func (e *Examined) notable() bool { return len(e.Hits) > 0 || e.Level >= logs.Error }
+
+// note counts a line, and reports whether it takes the place of the End, which is at a time.
+func (t *Tally) note(e *Examined, end time.Time) bool {
+	dated := e.Clock >= logs.LocalClock
+	if dated && slices.ContainsFunc(t.dead, func(run *Run) bool { return run.revivedBy(&e.Line) }) {
+		t.revive(&e.Line)
+	}
+	if e.notable() {
+		t.keep(e)
+	}
 	t.Lines++
-	if e.Clock >= logs.LocalClock {
-		if !e.Time.Before(t.End.Time) {
-			t.End.Line, t.End.Index = e.Line, index
-		}
-		if len(t.dead) > 0 {
-			t.revive(&e.Line)
-		}
-	}
-	if !e.notable() {
-		return
-	}
-	mark := Mark{Line: e.Line, Index: index}
+	return dated && !e.Time.Before(end)
+}
+
+func (t *Tally) keep(e *Examined) {
+	mark := Mark{Line: e.Line, Index: t.Lines}
 	known, noise := false, false
 	for _, hit := range e.Hits {
 		switch hit.Pattern.Kind {
@@ -128,30 +157,20 @@ func (t *Tally) Add(e *Examined) {
 	}
 }
 
-// AddAll counts lines from a Stream, and copies what it keeps of them.
-func (t *Tally) AddAll(lines []Examined) {
-	for i := range lines {
-		if e := &lines[i]; e.notable() {
-			e.Line = e.Clone()
-		}
-		t.Add(&lines[i])
-	}
-	t.End.Line = t.End.Clone()
-}
-
-// notable reports whether a tally may keep the line, for more than being the latest.
-func (e *Examined) notable() bool { return len(e.Hits) > 0 || e.Level >= logs.Error }
-
 // dying is how long a program goes on printing, a stack trace for one, after its last words.
 const dying = 2 * time.Second
 
+func (r *Run) revivedBy(line *logs.Line) bool {
+	return r.IsAbout(line.Program) && line.Time.Sub(r.Last.Time) > dying
+}
+
 func (t *Tally) revive(line *logs.Line) {
 	t.dead = slices.DeleteFunc(t.dead, func(run *Run) bool {
-		if !run.IsAbout(line.Program) || line.Time.Sub(run.Last.Time) <= dying {
-			return false
+		revived := run.revivedBy(line)
+		if revived {
+			run.Revived = line.Time
 		}
-		run.Revived = line.Time
-		return true
+		return revived
 	})
 }
 
@@ -208,7 +227,7 @@ func (t *Tally) run(hit Hit, mark Mark) *Run {
 	}
 	run := &Run{Pattern: hit.Pattern, First: mark, Since: mark, Last: mark}
 	if subjects < maxSubjects {
-		run.Subject = hit.Subject
+		run.Subject, run.program = hit.Subject, hit.Subject["program"]
 	}
 	t.Runs = append(t.Runs, run)
 	return run

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"time"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
@@ -57,14 +58,13 @@ func (c *content) start() []byte {
 }
 
 func (c *content) use(r io.Reader) {
-	const size = 64 << 10 // the decoder of text asks for 4 KiB at a time, which is too little for a system call
 	var err error
-	c.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (n int, _ error) {
+	c.Reader = bufio.NewReader(readerFunc(func(p []byte) (n int, _ error) {
 		if err == nil {
 			n, err = r.Read(p)
 		}
 		return n, err
-	}), size)
+	}))
 }
 
 // decompress recognises compression by content, since names are often wrong.
@@ -98,8 +98,11 @@ func (l limits) decompress(r io.Reader, depth int, expanded *budget) (*content, 
 }
 
 // asText turns UTF-16 into UTF-8 and drops a byte order mark.
-func asText(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+func asText(c *content) io.Reader {
+	if start := c.start(); len(start) > 0 && start[0] < utf8.RuneSelf {
+		return c // there is no mark, and the decoder would copy every byte twice
+	}
+	return transform.NewReader(c, unicode.BOMOverride(transform.Nop))
 }
 
 // inspect returns the logs in r: one, an archive's many, or none if it is empty.

@@ -119,10 +119,12 @@ func (f *file) blocks(ctx context.Context, yield func([]byte) bool) error {
 	// Lines that come singly are gathered.
 	var block []byte
 	err = f.head.split(contextReader(ctx, r), unfolding(func(lines []byte) error {
-		if block = append(append(block, lines...), '\n'); len(block) < logs.BlockLen/2 {
-			return nil
+		if len(block) > 0 || len(lines) < logs.BlockLen/2 {
+			if block = append(append(block, lines...), '\n'); len(block) < logs.BlockLen/2 {
+				return nil
+			}
+			lines, block = block, block[:0]
 		}
-		lines, block = block, block[:0]
 		if !yield(lines) {
 			return errStopped
 		}
