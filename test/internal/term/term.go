@@ -37,6 +37,8 @@ type Terminal struct {
 	mu     sync.Mutex
 	screen *vt.Emulator
 	output []byte
+	// arrived is when the newest output was read.
+	arrived time.Time
 }
 
 // Start runs cmd on a screen of the given size, until the test ends at the
@@ -78,7 +80,9 @@ func (term *Terminal) draw() {
 	buf := make([]byte, 32<<10)
 	for {
 		n, err := term.pty.Read(buf)
+		arrived := time.Now()
 		term.mu.Lock()
+		term.arrived = arrived
 		_, _ = term.screen.Write(buf[:n]) // fails only once closed
 		term.output = append(term.output, buf[:n]...)
 		term.mu.Unlock()
@@ -130,6 +134,13 @@ func (term *Terminal) Output() string {
 	term.mu.Lock()
 	defer term.mu.Unlock()
 	return string(term.output)
+}
+
+// LastOutput returns when the newest output arrived, which leaves out the time that emulating it took.
+func (term *Terminal) LastOutput() time.Time {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return term.arrived
 }
 
 // Resize changes the size of the screen, and tells the program.

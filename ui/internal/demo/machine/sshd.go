@@ -53,7 +53,7 @@ func (m *Machine) ServeSSH(ctx context.Context, conn net.Conn, config *ssh.Serve
 		case "session":
 			workers.Go(func() { m.session(ctx, channel) })
 		case "direct-tcpip":
-			workers.Go(func() { m.forward(ctx, channel) })
+			workers.Go(func() { m.Forward(ctx, channel) })
 		default:
 			_ = channel.Reject(ssh.UnknownChannelType, "unknown channel type")
 		}
@@ -129,7 +129,8 @@ func (w *serialWriter) Write(data []byte) (int, error) {
 	return w.to.Write(data)
 }
 
-func (m *Machine) forward(ctx context.Context, offer ssh.NewChannel) {
+// Forward serves a direct-tcpip channel, through the simulated network.
+func (m *Machine) Forward(ctx context.Context, offer ssh.NewChannel) {
 	var target struct {
 		Host       string
 		Port       uint32
