@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"golang.org/x/term"
 
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/report"
@@ -71,13 +72,14 @@ type Options struct {
 func Run(ctx context.Context, t *Terminal, s Session, o Options) error {
 	defer t.take()()
 	// Signals end ctx. Bubble Tea's own handler would race with that, and on losing wait for ever to deliver its message.
-	return run(ctx, s, o, tea.WithOutput(t), tea.WithAltScreen(), tea.WithoutSignalHandler())
+	return run(ctx, s, o, t, tea.WithAltScreen(), tea.WithoutSignalHandler())
 }
 
-func run(ctx context.Context, s Session, o Options, options ...tea.ProgramOption) error {
+func run(ctx context.Context, s Session, o Options, t *Terminal, options ...tea.ProgramOption) error {
 	work := newTasks(ctx)
 	m := newModel(s, o, work)
-	_, err := tea.NewProgram(&prompter{model: m}, append(options, tea.WithContext(ctx))...).Run()
+	options = append(options, tea.WithContext(ctx), tea.WithOutput(t), tea.WithFPS(1))
+	_, err := tea.NewProgram(&painter{&prompter{model: m}, t, term.IsTerminal(int(t.Fd()))}, options...).Run()
 	work.stop()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil

@@ -324,7 +324,7 @@ func (o operator) await(cmd tea.Cmd) (quit bool) {
 // change publishes a new snapshot.
 func (o operator) change(edit func(*probes.Snapshot)) {
 	_ = o.fake.edit(edit)
-	o.Update(changed{})
+	o.Update(newest(o.session))
 	o.await(o.keepUp())
 }
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"strings"
-	"sync"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -167,30 +167,22 @@ func TestRunningFixShowsProgressAndAsksBeforeQuitting(t *testing.T) {
 	}
 }
 
-// terminal lets a test wait for what a running program draws.
-type terminal struct {
-	mu    sync.Mutex
-	drawn strings.Builder
-	wrote chan struct{}
-}
-
-func (t *terminal) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	select {
-	case t.wrote <- struct{}{}:
-	default:
+// pipedTerminal returns something to draw on, and a function that waits until a text has been drawn.
+func pipedTerminal(t *testing.T) (_ *Terminal, await func(text string)) {
+	t.Helper()
+	out, in, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
 	}
-	return t.drawn.Write(p)
-}
-
-func (t *terminal) await(text string) {
-	for range t.wrote {
-		t.mu.Lock()
-		found := strings.Contains(t.drawn.String(), text)
-		t.mu.Unlock()
-		if found {
-			return
+	t.Cleanup(func() { _, _ = in.Close(), out.Close() })
+	var drawn strings.Builder
+	return &Terminal{File: in}, func(text string) {
+		for buf := make([]byte, 1<<16); !strings.Contains(drawn.String(), text); {
+			n, err := out.Read(buf)
+			if err != nil {
+				t.Fatal(err)
+			}
+			drawn.Write(buf[:n])
 		}
 	}
 }
@@ -204,10 +196,11 @@ func TestQuittingCancelsAndAwaitsTheFix(t *testing.T) {
 	}
 	in, keyboard := io.Pipe()
 	t.Cleanup(func() { _ = keyboard.Close() })
-	out, done := &terminal{wrote: make(chan struct{}, 1)}, make(chan error, 1)
-	go func() { done <- run(t.Context(), s, Options{}, tea.WithInput(in), tea.WithOutput(out)) }()
+	out, await := pipedTerminal(t)
+	done := make(chan error, 1)
+	go func() { done <- run(t.Context(), s, Options{}, out, tea.WithInput(in)) }()
 	for _, step := range [][2]string{{"CONFIRMED", "f"}, {"apply on cp1", "y"}, {"verifying", "q"}, {"half done", "q"}} {
-		out.await(step[0])
+		await(step[0])
 		if _, err := io.WriteString(keyboard, step[1]); err != nil {
 			t.Fatal(err)
 		}
@@ -219,9 +212,10 @@ func TestQuittingCancelsAndAwaitsTheFix(t *testing.T) {
 
 func TestRunEndsQuietlyWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	out, done := &terminal{wrote: make(chan struct{}, 1)}, make(chan error, 1)
-	go func() { done <- run(ctx, newFake(), Options{}, tea.WithInput(nil), tea.WithOutput(out)) }()
-	out.await("CONFIRMED")
+	out, await := pipedTerminal(t)
+	done := make(chan error, 1)
+	go func() { done <- run(ctx, newFake(), Options{}, out, tea.WithInput(nil)) }()
+	await("CONFIRMED")
 	cancel()
 	if err := <-done; err != nil {
 		t.Error(err)

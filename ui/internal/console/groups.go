@@ -14,6 +14,8 @@ type group struct {
 	// shared is what its nodes have in common.
 	shared string
 	nodes  []probes.Node
+	// face is the node that is drawn for them.
+	face probes.Node
 }
 
 // fewestGrouped keeps a pair of nodes under their own names.
@@ -22,26 +24,62 @@ const fewestGrouped = 3
 func singly(nodes []probes.Node) []group {
 	groups := make([]group, len(nodes))
 	for i := range nodes {
-		groups[i].nodes = nodes[i : i+1]
+		groups[i] = group{nodes: nodes[i : i+1], face: nodes[i]}
 	}
 	return groups
 }
 
-// likenesses says of each node what it must share with another to be alike: its role, its stages and its findings.
-func likenesses(s *probes.Snapshot) map[string]string {
-	like := map[string]string{}
-	for _, n := range s.Nodes {
-		reason := strings.ReplaceAll(n.Reason, n.Name, "")
-		like[n.Name] = fmt.Sprint(conditionOf(n), n.Role, n.Link, n.Membership, n.Steps, strings.Map(dropDigit, reason))
-	}
+// census is what the screens need to know of all nodes together. It is never changed.
+type census struct {
+	// groups lists the nodes, the broken first and the alike together.
+	groups []group
+	// alike lists the nodes that share a likeness, however few they are.
+	alike map[string][]probes.Node
+	// gaps has the target of each of the snapshot's gaps.
+	gaps       []target
+	up         int
+	conditions [len(conditionNames)]int
+}
+
+func newCensus(s *probes.Snapshot) *census {
+	c := &census{alike: map[string][]probes.Node{}, gaps: gapTargets(s.Gaps)}
+	faults := map[string][]string{}
 	for _, f := range s.Findings {
 		for _, node := range f.Nodes {
 			if f.Status == probes.Active {
-				like[node] += " " + f.Rule
+				faults[node] = append(faults[node], f.Rule)
 			}
 		}
 	}
-	return like
+	var order []string
+	for _, n := range brokenFirst(s.Nodes) {
+		shared := likeness(n, faults[n.Name])
+		if c.alike[shared] == nil {
+			order = append(order, shared)
+		}
+		c.alike[shared] = append(c.alike[shared], n)
+		if c.conditions[conditionOf(n)]++; n.Link == probes.Up {
+			c.up++
+		}
+	}
+	for _, shared := range order {
+		if nodes := c.alike[shared]; len(nodes) < fewestGrouped {
+			c.groups = append(c.groups, singly(nodes)...)
+		} else {
+			c.groups = append(c.groups, group{shared, nodes, faceOf(nodes)})
+		}
+	}
+	return c
+}
+
+// likeness is what a node must share with another to be alike: its role, its stages and its findings.
+func likeness(n probes.Node, faults []string) string {
+	reason := strings.Map(dropDigit, strings.ReplaceAll(n.Reason, n.Name, ""))
+	parts := append(make([]string, 0, 32), conditionNames[conditionOf(n)], n.Role, string(n.Link), n.Membership, reason)
+	for _, step := range n.Steps {
+		parts = append(parts, string(step.Progress))
+	}
+	return strings.Join(append(parts, faults...), "\n")
 }
 
 // dropDigit takes addresses and durations out of a reason.
@@ -52,28 +90,6 @@ func dropDigit(r rune) rune {
 	return r
 }
 
-// grouped lists the nodes, the broken first and the alike together.
-func grouped(s *probes.Snapshot) []group {
-	like, members := likenesses(s), map[string][]probes.Node{}
-	var order []string
-	for _, n := range brokenFirst(s.Nodes) {
-		shared := like[n.Name]
-		if members[shared] == nil {
-			order = append(order, shared)
-		}
-		members[shared] = append(members[shared], n)
-	}
-	var groups []group
-	for _, shared := range order {
-		if nodes := members[shared]; len(nodes) < fewestGrouped {
-			groups = append(groups, singly(nodes)...)
-		} else {
-			groups = append(groups, group{shared, nodes})
-		}
-	}
-	return groups
-}
-
 func (g group) target() target {
 	if len(g.nodes) == 1 {
 		return target{kind: aNode, node: g.nodes[0].Name}
@@ -81,14 +97,11 @@ func (g group) target() target {
 	return target{kind: aGroup, name: g.shared}
 }
 
-// face is the node that is drawn for the group.
-func (g group) face() probes.Node {
-	n := g.nodes[0]
-	if len(g.nodes) > 1 {
-		n.Name, n.ClockOffset = fmt.Sprintf("%d nodes", len(g.nodes)), 0
-		for _, other := range g.nodes[1:] {
-			n.Lines += other.Lines
-		}
+func faceOf(alike []probes.Node) probes.Node {
+	n := alike[0]
+	n.Name, n.ClockOffset = fmt.Sprintf("%d nodes", len(alike)), 0
+	for _, other := range alike[1:] {
+		n.Lines += other.Lines
 	}
 	return n
 }
@@ -98,8 +111,7 @@ func (t target) members(s *probes.Snapshot) []probes.Node {
 	if t.kind != aGroup {
 		return nil
 	}
-	like := likenesses(s)
-	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n probes.Node) bool { return like[n.Name] != t.name })
+	return newCensus(s).alike[t.name]
 }
 
 // nodeSummary is the table of nodes, held to a third of the screen so that the top finding fits.
@@ -108,19 +120,18 @@ func nodeSummary(f frame, chosen target) []item {
 	if len(f.Nodes) <= room {
 		return nodeTable(f, singly(f.Nodes))
 	}
-	groups := grouped(f.Snapshot)
+	groups := f.census.groups
 	if len(groups) <= room {
 		return nodeTable(f, groups)
 	}
-	shown, rest := groups[:room-1], groups[room-1:]
+	shown, rest := slices.Clone(groups[:room-1]), groups[room-1:]
 	if i := slices.IndexFunc(rest, func(g group) bool { return chosen == g.target() }); i >= 0 {
-		shown[room-2], rest[i] = rest[i], shown[room-2]
+		shown[room-2] = rest[i]
 	}
-	var counts [len(conditionNames)]int
-	more := 0
-	for _, g := range rest {
-		counts[conditionOf(g.nodes[0])] += len(g.nodes)
-		more += len(g.nodes)
+	counts, more := f.census.conditions, len(f.Nodes)
+	for _, g := range shown {
+		counts[conditionOf(g.face)] -= len(g.nodes)
+		more -= len(g.nodes)
 	}
 	var parts []string
 	for c, n := range counts {
@@ -133,11 +144,11 @@ func nodeSummary(f frame, chosen target) []item {
 }
 
 func allNodeItems(f frame, _ target) []item {
-	return underHeading("All "+report.Count(len(f.Nodes), "node")+", the broken first", nodeTable(f, grouped(f.Snapshot)))
+	return underHeading("All "+report.Count(len(f.Nodes), "node")+", the broken first", nodeTable(f, f.census.groups))
 }
 
 func (t target) groupItems(f frame, _ target) []item {
-	members := t.members(f.Snapshot)
+	members := f.census.alike[t.name]
 	return underHeading(report.Count(len(members), "node")+" with the same role, stages and findings", nodeTable(f, singly(members)))
 }
 

@@ -29,7 +29,7 @@ func (m *model) statusRows() []row {
 		add(badge.say(" READ-ONLY "))
 	}
 	if len(s.Nodes) > 0 {
-		add(sshStatus(s.Nodes))
+		add(sshStatus(m.census.up, len(s.Nodes)))
 	}
 	if m.applying != nil {
 		add(warn.say("fix running"))
@@ -41,16 +41,12 @@ func (m *model) statusRows() []row {
 	return []row{title, api}
 }
 
-func sshStatus(nodes []probes.Node) row {
-	up, i := 0, good
-	for _, n := range nodes {
-		if n.Link == probes.Up {
-			up++
-		} else {
-			i = warn
-		}
+func sshStatus(up, all int) row {
+	i := good
+	if up < all {
+		i = warn
 	}
-	return join(plain.say("SSH "), i.sayf("%d/%d", up, len(nodes)))
+	return join(plain.say("SSH "), i.sayf("%d/%d", up, all))
 }
 
 func apiStatus(s *probes.Snapshot) row {

@@ -13,6 +13,8 @@ const cursorWidth = 2
 type item struct {
 	target target
 	rows   []row
+	// line takes the place of rows in a list that grows with the fleet. It is called only for an item in sight.
+	line func() row
 	// expanded, if set, draws the item in place of rows while it is selected.
 	expanded func() []row
 	// pinned items come first, and stay put while the others scroll.
@@ -110,28 +112,32 @@ func move(a action, at, last, page int) (int, bool) {
 
 func (l *list) draw(f frame) []row {
 	items, stops, place := l.layout(f)
-	var rows []row
+	var rows []listRow
 	var pinned, from, to int // The selected item is rows[from:to].
 	for i, it := range items {
-		margin := spaces(cursorWidth)
-		if len(rows) > 0 && !it.pinned && len(it.rows) == 1 && it.rows[0] == nil && rows[len(rows)-1].width() <= cursorWidth {
+		if len(rows) > 0 && !it.pinned && len(it.rows) == 1 && it.rows[0] == nil && rows[len(rows)-1].blank() {
 			continue // An expanded item brings its own blank row.
 		}
-		if len(stops) > 0 && i == stops[place] {
-			margin = accent.say("▸ ")
-			if it.expanded != nil {
-				it.rows = it.expanded()
-			}
-			from, to = len(rows), len(rows)+len(it.rows)
+		selected, first := len(stops) > 0 && i == stops[place], len(rows)
+		if selected && it.expanded != nil {
+			it.rows, it.line = it.expanded(), nil
 		}
-		rows = append(rows, hang(margin, it.rows)...)
+		if it.line != nil {
+			rows = append(rows, listRow{line: it.line, cursor: selected})
+		}
+		for j, r := range it.rows {
+			rows = append(rows, listRow{row: r, cursor: selected && j == 0})
+		}
+		if selected {
+			from, to = first, len(rows)
+		}
 		if it.pinned {
 			pinned = len(rows)
 		}
 	}
 	if len(rows) <= f.height {
 		l.offset = 0
-		return rows
+		return drawRows(rows)
 	}
 	if pinned > f.height*2/3 {
 		pinned = 0
@@ -145,7 +151,31 @@ func (l *list) draw(f frame) []row {
 		l.offset = min(max(l.offset, to-pinned-room), from-pinned)
 	}
 	l.offset = max(0, min(l.offset, len(rest)-room))
-	return slices.Concat(rows[:pinned], rest[l.offset:l.offset+room], []row{outOfSight(l.offset, len(rest)-room-l.offset)})
+	return slices.Concat(drawRows(rows[:pinned]), drawRows(rest[l.offset:l.offset+room]), []row{outOfSight(l.offset, len(rest)-room-l.offset)})
+}
+
+// listRow is a row of an item, or else the means to make it.
+type listRow struct {
+	row    row
+	line   func() row
+	cursor bool
+}
+
+func (r listRow) blank() bool { return r.line == nil && r.row.width() == 0 }
+
+func drawRows(rows []listRow) []row {
+	drawn := make([]row, len(rows))
+	for i, r := range rows {
+		margin := spaces(cursorWidth)
+		if r.cursor {
+			margin = accent.say("▸ ")
+		}
+		if r.line != nil {
+			r.row = r.line()
+		}
+		drawn[i] = join(margin, r.row)
+	}
+	return drawn
 }
 
 func outOfSight(above, below int) row {

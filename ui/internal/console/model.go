@@ -20,6 +20,7 @@ const tickEvery = 250 * time.Millisecond
 // frame is what a screen is drawn from, and the room that it has.
 type frame struct {
 	*probes.Snapshot
+	census        *census
 	now           time.Time
 	width, height int
 }
@@ -41,8 +42,11 @@ type screen interface {
 type typist interface{ typed(key tea.KeyMsg) }
 
 type (
-	changed struct{}
-	tick    time.Time
+	changed struct {
+		snapshot *probes.Snapshot
+		census   *census
+	}
+	tick time.Time
 )
 
 type model struct {
@@ -54,6 +58,7 @@ type model struct {
 	terminal io.Writer
 
 	snapshot      *probes.Snapshot
+	census        *census
 	now           time.Time
 	width, height int
 
@@ -67,11 +72,21 @@ type model struct {
 }
 
 func newModel(s Session, o Options, t *tasks) *model {
-	return &model{
-		session: s, options: o, tasks: t, snapshot: s.Snapshot(), now: time.Now(), rules: s.Rules(), terminal: os.Stdout,
+	m := &model{
+		session: s, options: o, tasks: t, now: time.Now(), rules: s.Rules(), terminal: os.Stdout,
 		width: 80, height: 24, stack: []screen{&list{items: overviewItems}},
 	}
+	m.show(newest(s))
+	return m
 }
+
+// newest does the work that grows with the fleet, once for a snapshot. It is for the background, where it holds up no key.
+func newest(s Session) changed {
+	snapshot := s.Snapshot()
+	return changed{snapshot, newCensus(snapshot)}
+}
+
+func (m *model) show(c changed) { m.snapshot, m.census = c.snapshot, c.census }
 
 func (m *model) Init() tea.Cmd { return tea.Batch(m.awaitChange(), nextTick()) }
 
@@ -80,7 +95,7 @@ func (m *model) awaitChange() tea.Cmd {
 		select {
 		case _, open := <-m.session.Changed():
 			if open {
-				return changed{}
+				return newest(m.session)
 			}
 		case <-m.tasks.ctx.Done():
 		}
@@ -97,7 +112,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.width, m.height = msg.Width, msg.Height
 		}
 	case changed:
-		m.snapshot = m.session.Snapshot()
+		m.show(msg)
 		return m, m.awaitChange()
 	case tick:
 		m.now = time.Time(msg)
@@ -229,7 +244,7 @@ func (m *model) attempt(failure string, do func() error) tea.Cmd {
 		if err := do(); err != nil {
 			return func() { m.tell(failure + ": " + err.Error()) }
 		}
-		return func() { m.snapshot = m.session.Snapshot() }
+		return func() { m.show(newest(m.session)) }
 	})
 }
 
@@ -250,7 +265,7 @@ func (m *model) pop() {
 // frame is the room between the header and the footer.
 func (m *model) frame() frame {
 	height := m.height - len(m.header()) - len(m.noticeRows()) - 1
-	return frame{Snapshot: m.snapshot, now: m.now, width: m.width, height: max(1, height)}
+	return frame{Snapshot: m.snapshot, census: m.census, now: m.now, width: m.width, height: max(1, height)}
 }
 
 func (m *model) noticeRows() []row {

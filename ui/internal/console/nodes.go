@@ -60,10 +60,11 @@ type grid struct {
 }
 
 // newGrid picks the roomiest layout that leaves the names whole, or else the tightest.
-func newGrid(nodes []probes.Node, width int) grid {
+func newGrid(groups []group, width int) grid {
 	var steps []probes.Step
 	longest := len("NODE")
-	for _, n := range nodes {
+	for i := range groups {
+		n := &groups[i].face
 		longest = max(longest, plain.say(n.Name).width())
 		if len(n.Steps) > len(steps) {
 			steps = n.Steps
@@ -89,19 +90,15 @@ func nodeTable(f frame, groups []group) []item {
 	if len(groups) == 0 {
 		return nil
 	}
-	nodes := make([]probes.Node, len(groups))
-	for i, alike := range groups {
-		nodes[i] = alike.face()
-	}
-	g := newGrid(nodes, f.width)
+	g := newGrid(groups, f.width)
 	gap := strings.Repeat(" ", g.gap)
-	items := []item{heading(join(dim.say("NODE").pad(g.name), dim.say(gap+strings.Join(g.labels, gap))))}
-	for i, n := range nodes {
-		name := join(plain.say(n.Name).abridge(g.name).pad(g.name), spaces(g.gap))
-		items = append(items, item{
-			target: groups[i].target(),
-			rows:   []row{join(name, g.progress(n, f.now, f.width-name.width()))},
-		})
+	items := append(make([]item, 0, len(groups)+1), heading(join(dim.say("NODE").pad(g.name), dim.say(gap+strings.Join(g.labels, gap)))))
+	for i := range groups {
+		items = append(items, item{target: groups[i].target(), line: func() row {
+			n := groups[i].face
+			name := join(plain.say(n.Name).abridge(g.name).pad(g.name), spaces(g.gap))
+			return join(name, g.progress(n, f.now, f.width-name.width()))
+		}})
 	}
 	return items
 }

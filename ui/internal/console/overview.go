@@ -61,7 +61,7 @@ func appendSection(items []item, title string, section []item) []item {
 	if len(section) == 0 {
 		return items
 	}
-	if last := items[len(items)-1].rows; last[len(last)-1] != nil {
+	if last := items[len(items)-1].rows; len(last) == 0 || last[len(last)-1] != nil {
 		items = append(items, heading(nil))
 	}
 	return slices.Concat(items, []item{heading(dim.sayf("%s (%d)", title, len(section)))}, section)
@@ -223,16 +223,20 @@ func errorItems(f frame, wanted func(probes.Unexplained) bool) []item {
 		if !wanted(u) {
 			continue
 		}
-		label := plain.sayf("×%-4d ", u.Count)
-		if u.Fatal {
-			label = join(label, alarm.say("FATAL "))
+		head := func() row {
+			label := plain.sayf("×%-4d ", u.Count)
+			if u.Fatal {
+				label = join(label, alarm.say("FATAL "))
+			}
+			right := plain.say(report.Nodes(u.Nodes, 1)).abridge(f.width / 4)
+			return spread(join(label, plain.say(u.Template)), right, min(f.width, widestEntry))
 		}
-		right := plain.say(report.Nodes(u.Nodes, 1)).abridge(f.width / 4)
-		head := spread(join(label, plain.say(u.Template)), right, min(f.width, widestEntry))
 		items = append(items, item{
-			target:   target{kind: anError, name: u.Template},
-			rows:     []row{head},
-			expanded: func() []row { return append([]row{head}, hang(spaces(2), evidenceExcerpt(u.Example, 1, f.width-2))...) },
+			target: target{kind: anError, name: u.Template},
+			line:   head,
+			expanded: func() []row {
+				return append([]row{head()}, hang(spaces(2), evidenceExcerpt(u.Example, 1, f.width-2))...)
+			},
 		})
 	}
 	return items
@@ -240,17 +244,24 @@ func errorItems(f frame, wanted func(probes.Unexplained) bool) []item {
 
 func gapItems(f frame, wanted func(probes.Gap) bool) []item {
 	var items []item
-	seen := map[target]int{}
-	for _, g := range f.Gaps {
+	for i, g := range f.Gaps {
 		if !wanted(g) {
 			continue
 		}
-		first := target{kind: aGap, node: g.Node, name: g.Source}
-		t := first
-		t.nth = seen[first]
-		seen[first]++
-		r := join(warn.say(report.Place(g.Node, g.Source)).abridge(f.width/2), plain.say("  "+g.Reason))
-		items = append(items, item{target: t, rows: []row{r}, expanded: func() []row { return clip(r.wrap(f.width), 3, f.width) }})
+		line := func() row {
+			return join(warn.say(report.Place(g.Node, g.Source)).abridge(f.width/2), plain.say("  "+g.Reason))
+		}
+		items = append(items, item{target: f.census.gaps[i], line: line, expanded: func() []row { return clip(line().wrap(f.width), 3, f.width) }})
 	}
 	return items
+}
+
+func gapTargets(gaps []probes.Gap) []target {
+	targets, seen := make([]target, len(gaps)), map[logID]int{}
+	for i, g := range gaps {
+		place := logID{g.Node, g.Source}
+		targets[i] = target{kind: aGap, node: g.Node, name: g.Source, nth: seen[place]}
+		seen[place]++
+	}
+	return targets
 }

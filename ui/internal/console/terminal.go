@@ -1,6 +1,7 @@
 package console
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"sync"
@@ -19,16 +20,36 @@ type Terminal struct {
 	// modes holds what the console found, and is nil unless it is open.
 	modes     map[int]*term.State
 	abandoned bool
+	// shown is the frame on the screen, or nil once anything else has been written.
+	shown []string
 }
 
 // Write drops all that comes after Abandon, where a frame would cover the reason for the crash.
 func (t *Terminal) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.abandoned {
+	if t.abandoned || bytes.Contains(p, []byte(placeholder)) {
 		return len(p), nil
 	}
+	t.shown = nil
 	return t.File.Write(p)
+}
+
+// paint writes the lines of a frame that differ from the last one's.
+func (t *Terminal) paint(lines []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if change := repaint(t.shown, lines); change != "" && !t.abandoned {
+		_, _ = t.File.WriteString(change) // a terminal that has gone sends a hang-up
+	}
+	t.shown = lines
+}
+
+// forget has the next frame painted whole.
+func (t *Terminal) forget() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.shown = nil
 }
 
 // WriteString hides the file's own, which would go round Write.
