@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -35,8 +36,8 @@ type resolver struct {
 // lookup returns a lower-case keyword's values, the one in force first.
 type lookup func(keyword string) []string
 
-func newResolver(opts Options) (*resolver, error) {
-	r := &resolver{Options: opts, running: make(semaphore, maxResolvers)}
+func newResolver(opts Options, atOnce int) (*resolver, error) {
+	r := &resolver{Options: opts, running: make(semaphore, atOnce)}
 	var paths []string
 	switch {
 	case opts.ConfigFile == "none": // as with ssh -F
@@ -149,7 +150,7 @@ func (r *resolver) fromProgram(ctx context.Context, t Target, configFile string,
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second
-	out, err := cmd.Output()
+	out, err := wholeOutput(ctx, cmd)
 	if ctx.Err() != nil {
 		return nil, errors.New("ssh -G timed out; check Match exec in the ssh config")
 	}
@@ -161,9 +162,23 @@ func (r *resolver) fromProgram(ctx context.Context, t Target, configFile string,
 	values := map[string][]string{}
 	for line := range strings.Lines(string(out)) {
 		keyword, value, _ := strings.Cut(strings.TrimSpace(line), " ")
-		values[keyword] = append(values[keyword], value)
+		values[keyword] = append(values[keyword], strings.Clone(value))
 	}
 	return func(keyword string) []string { return values[keyword] }, nil
+}
+
+// wholeOutput is cmd.Output, whose WaitDelay on a busy machine would cut the output short, and so drop the user's settings.
+func wholeOutput(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
+	out, readErr := io.ReadAll(stdout)
+	return out, cmp.Or(readErr, cmd.Wait())
 }
 
 // defaults are OpenSSH's, for the settings that name the user's own files.

@@ -118,28 +118,23 @@ func (l *watchedLink) Read(p []byte) (int, error) {
 
 // keepAlive ends the connection when the peer falls silent. Any byte counts as
 // a sign of life: on a slow link, a reply can queue behind megabytes of logs.
+// So only a peer that has said nothing for an interval is asked.
 func (c *Conn) keepAlive(link *watchedLink, interval time.Duration) {
-	every := func(task func()) func() {
-		return func() {
-			for {
-				select {
-				// On one beat, all connections cost a single wake-up.
-				case <-time.After(time.Until(time.Now().Truncate(interval).Add(interval))):
-					task()
-				case <-c.alive.Done():
-					return
-				}
+	var pinging atomic.Bool
+	ping := func() {
+		_, _, _ = c.client.SendRequest("keepalive@openssh.com", true, nil)
+		pinging.Store(false)
+	}
+	c.spawn(func() {
+		// On one beat, all connections cost a single wake-up.
+		for silent := 0; sleep(c.alive, time.Until(time.Now().Truncate(interval).Add(interval))) == nil; {
+			if link.heard.Swap(false) {
+				silent = 0
+			} else if silent++; silent == silentIntervals {
+				c.end(errSilent)
+			} else if !pinging.Swap(true) {
+				c.spawn(ping)
 			}
 		}
-	}
-	ping := func() { _, _, _ = c.client.SendRequest("keepalive@openssh.com", true, nil) }
-	silent := 0
-	listen := func() {
-		if link.heard.Swap(false) {
-			silent = 0
-		} else if silent++; silent == silentIntervals {
-			c.end(errSilent)
-		}
-	}
-	c.spawn(every(ping), every(listen))
+	})
 }

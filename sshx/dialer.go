@@ -73,6 +73,7 @@ const maxRedials = 5
 // Dialer opens connections. It is safe for concurrent use.
 type Dialer struct {
 	config   *resolver
+	files    *fileBudget
 	timeouts timeouts
 	asker    asker
 	trust    trust
@@ -89,14 +90,15 @@ type Dialer struct {
 
 // NewDialer checks the options. It does not touch the network.
 func NewDialer(opts Options) (*Dialer, error) {
-	config, err := newResolver(opts)
+	files := newFileBudget(fileLimit())
+	config, err := newResolver(opts, files.resolvers)
 	if err != nil {
 		return nil, err
 	}
 	d := &Dialer{
-		config: config, timeouts: defaultTimeouts,
+		config: config, files: files, timeouts: defaultTimeouts,
 		asker:    asker{prompt: opts.Ask, turn: make(semaphore, 1), secrets: map[string]*secret{}},
-		trust:    trust{accepted: map[string]bool{}},
+		trust:    trust{accepted: map[string]bool{}, parsed: map[string]knownFiles{}},
 		bastions: map[string]*bastion{}, startups: map[string]semaphore{},
 	}
 	d.open, d.close = context.WithCancel(context.Background())
@@ -108,7 +110,8 @@ func NewDialer(opts Options) (*Dialer, error) {
 //
 // A failure that retrying cannot mend, or that could get the client banned
 // (a refused login, an unknown or changed host key, a bad config), satisfies
-// errors.Is(err, fs.ErrPermission). Messages give the cause and then the next
+// errors.Is(err, fs.ErrPermission). So does a node for which the open-file limit
+// leaves no room, and that is also syscall.EMFILE. Messages give the cause and then the next
 // step, and leave naming the node to the caller.
 func (d *Dialer) Dial(ctx context.Context, t Target) (*Conn, error) {
 	d.mu.Lock()

@@ -39,12 +39,37 @@ func (v *verifier) load() error {
 		_, err := os.Stat(path)
 		return errors.Is(err, fs.ErrNotExist)
 	})
-	known, err := knownhosts.New(files...)
+	known, err := v.trust.parse(files)
 	if err != nil {
 		return permanent("cannot read known_hosts (%v); repair the file", err)
 	}
 	v.known = known
 	return nil
+}
+
+// knownFiles is some known_hosts files as they were last parsed.
+type knownFiles struct {
+	contents [][]byte
+	check    ssh.HostKeyCallback
+}
+
+// parse shares its result among logins while the files say the same, for they have a line for each node. mu must be held.
+func (t *trust) parse(files []string) (_ ssh.HostKeyCallback, err error) {
+	now := knownFiles{contents: make([][]byte, len(files))}
+	for i, path := range files {
+		if now.contents[i], err = os.ReadFile(path); err != nil {
+			return nil, err
+		}
+	}
+	key := strings.Join(files, "\x00")
+	if last, ok := t.parsed[key]; ok && slices.EqualFunc(last.contents, now.contents, bytes.Equal) {
+		return last.check, nil
+	}
+	if now.check, err = knownhosts.New(files...); err != nil {
+		return nil, err
+	}
+	t.parsed[key] = now
+	return now.check, nil
 }
 
 // check needs no remote address: ssh's CheckHostIP is off by default, and a proxy has none.
@@ -118,7 +143,7 @@ func (v *verifier) verify(_ string, _ net.Addr, key ssh.PublicKey) error {
 	if err := v.judge(key); err != nil {
 		return err
 	}
-	v.accepted = key
+	v.accepted, v.known = key, nil // the connection must not keep a parse that new keys have outdated
 	return nil
 }
 

@@ -21,6 +21,9 @@ const preamble = `export LC_ALL=C PATH="$PATH:/usr/local/sbin:/usr/local/bin:/us
 // flushTimeout bounds Close's wait for a shell that has stopped reading.
 const flushTimeout = time.Second
 
+// A shell's buffers are small because a fleet has thousands of shells. The SSH library keeps two more as large as the largest write.
+const inputBuffer, outputBuffer, lineBuffer = 2 << 10, 4 << 10, 256
+
 // Shell starts a POSIX sh on the node, as root unless [Conn.Unprivileged] says
 // otherwise, with LC_ALL=C and the system directories in its PATH. ctx bounds
 // only the opening.
@@ -129,11 +132,11 @@ func (c *Conn) attach(channel ssh.Channel, requests <-chan *ssh.Request) (*shell
 	fromCaller, stdin := io.Pipe()
 	stdout, toCaller := io.Pipe()
 	sh := &shell{
-		channel: channel, stdin: stdin, stdout: stdout, output: bufio.NewReader(stdout),
+		channel: channel, stdin: stdin, stdout: stdout, output: bufio.NewReaderSize(stdout, lineBuffer),
 		flushed: make(chan struct{}), ended: make(chan struct{}),
 	}
 	sendInput := func() {
-		_, err := io.Copy(channel, fromCaller)
+		_, err := io.CopyBuffer(channel, fromCaller, make([]byte, inputBuffer))
 		fromCaller.CloseWithError(err)
 		_ = channel.CloseWrite()
 		close(sh.flushed)
@@ -146,13 +149,13 @@ func (c *Conn) attach(channel ssh.Channel, requests <-chan *ssh.Request) (*shell
 	receiveOutput := func() {
 		stop := context.AfterFunc(c.alive, release)
 		defer stop()
-		_, _ = io.Copy(toCaller, channel)
+		_, _ = io.CopyBuffer(toCaller, channel, make([]byte, outputBuffer))
 		toCaller.CloseWithError(context.Cause(c.alive)) // EOF while the connection lives
 		_, _ = io.Copy(io.Discard, channel)             // a process blocked on output would never exit
 	}
 	drained := make(chan struct{})
 	drainStderr := func() {
-		_, _ = io.Copy(&sh.stderr, channel.Stderr())
+		_, _ = io.CopyBuffer(&sh.stderr, channel.Stderr(), make([]byte, lineBuffer))
 		close(drained)
 	}
 	awaitEnd := func() {

@@ -24,14 +24,18 @@ const (
 )
 
 // reach makes one attempt to log in to s.
-func (d *Dialer) reach(ctx context.Context, name string, s *settings) (*Conn, error) {
+func (d *Dialer) reach(ctx context.Context, name string, s *settings) (c *Conn, err error) {
 	var jumpHost *Conn
 	if s.via != nil {
-		var err error
 		if jumpHost, err = d.bastion(ctx, s.via); err != nil {
 			return nil, jumpError(s.via, err)
 		}
 	}
+	files := s.files()
+	if err := d.files.borrow(ctx, files); err != nil {
+		return nil, err
+	}
+	defer func() { d.files.settle(files, c != nil) }()
 	release, err := d.throttle(ctx, s)
 	if err != nil {
 		return nil, err
@@ -57,18 +61,23 @@ func (d *Dialer) reach(ctx context.Context, name string, s *settings) (*Conn, er
 	if err != nil {
 		return nil, err
 	}
-	c := newConn(d.open, name, client)
+	c = newConn(d.open, name, client)
 	c.loginPassword = password
 	c.keepAlive(link, d.timeouts.keepalive)
-	d.users.Go(func() {
-		<-c.alive.Done()
+	d.users.Add(1)
+	context.AfterFunc(c.alive, func() {
+		defer d.users.Done()
 		_ = c.Close()
+		d.files.release(files)
 	})
 	return c, nil
 }
 
 // jumpError keeps only whether the failure is final: the jump host's dial has had its own retries.
 func jumpError(via *settings, err error) error {
+	if errors.Is(err, errNoFiles) {
+		return err
+	}
 	if errors.Is(err, fs.ErrPermission) {
 		return permanent("jump host %s: %v", via.alias, err)
 	}

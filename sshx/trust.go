@@ -35,6 +35,7 @@ type trust struct {
 	// accepted serves where known_hosts is /dev/null or cannot be written.
 	accepted  map[string]bool
 	gathering *batch
+	parsed    map[string]knownFiles
 }
 
 // batch is the keys that one question covers.

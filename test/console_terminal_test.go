@@ -27,7 +27,7 @@ func TestAPlainTerminal(t *testing.T) {
 			step{"?", `-- Keys`},
 		)
 		quit(t, console)
-		if output := console.Output(); strings.ContainsFunc(output, func(r rune) bool { return r > 127 }) || regexp.MustCompile(`\x1b\[(\d+;)*[349]\d[;m]`).MatchString(output) {
+		if output := console.Output(); strings.ContainsFunc(output, func(r rune) bool { return r > 127 }) || regexp.MustCompile(`\x1b\[(\d+;)*[349]\d(;\d+)*m`).MatchString(output) {
 			t.Errorf("more than plain ASCII was sent: %q", output)
 		}
 	})

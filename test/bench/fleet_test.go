@@ -74,7 +74,7 @@ func openConsole(b *testing.B, f *fleet.Fleet, nodes int) console {
 	cmd := kbtui(b, f.Flags...)
 	cmd.Dir = b.TempDir()
 	screen := term.Start(b, cmd, 120, 40)
-	screen.Patience = 5 * time.Minute
+	screen.Patience = time.Duration(300+nodes) * time.Second / 10
 	up := fmt.Sprintf("SSH %d/%d", nodes, nodes)
 	screen.WaitUntil("every node read", func(s string) bool {
 		return strings.Contains(s, up) && !strings.Contains(strings.ToLower(s), "reading")

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os/exec"
 	"sync"
+	"syscall"
 
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/sshx"
@@ -17,14 +18,21 @@ import (
 type fleet struct {
 	dialer *sshx.Dialer
 	login  login
+	// held, if set, keeps every dial waiting until it is closed.
+	held <-chan struct{}
 
 	mu sync.Mutex
 	// listed holds the hosts that the operator gave, and members the way in to those that the API named.
 	listed, members map[string]sshx.Target
+	// dialled holds the nodes that have been tried, and shutOut those for which the open-file limit left no room.
+	dialled, shutOut map[string]bool
 }
 
 func newFleet(dialer *sshx.Dialer, l login) *fleet {
-	return &fleet{dialer: dialer, login: l, listed: map[string]sshx.Target{}, members: map[string]sshx.Target{}}
+	return &fleet{
+		dialer: dialer, login: l, listed: map[string]sshx.Target{}, members: map[string]sshx.Target{},
+		dialled: map[string]bool{}, shutOut: map[string]bool{},
+	}
 }
 
 func (f *fleet) list(hosts []inventory.Host) (listed []probes.Host) {
@@ -47,8 +55,34 @@ func (f *fleet) target(node string) (t sshx.Target, listed bool) {
 	return t, listed
 }
 
-// dial tries a node that the API named by its name and then by its address: the ssh config may know it by either.
+// size counts the nodes. mu must be held.
+func (f *fleet) size() int { return max(len(f.listed), len(f.dialled)) }
+
 func (f *fleet) dial(ctx context.Context, host probes.Host) (probes.Conn, error) {
+	if f.held != nil {
+		select {
+		case <-f.held:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	f.mu.Lock()
+	f.dialled[host.Name] = true
+	f.mu.Unlock()
+
+	conn, err := f.reach(ctx, host)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if delete(f.shutOut, host.Name); errors.Is(err, syscall.EMFILE) {
+		f.shutOut[host.Name] = true
+		limit, enough := f.dialer.OpenFiles(f.size())
+		err = noFilesError{limit, enough}
+	}
+	return conn, err
+}
+
+// reach tries a node that the API named by its name and then by its address: the ssh config may know it by either.
+func (f *fleet) reach(ctx context.Context, host probes.Host) (probes.Conn, error) {
 	if target, listed := f.target(host.Name); listed {
 		return asConn(f.dialer.Dial(ctx, target))
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"path/filepath"
@@ -84,6 +85,9 @@ func (a *app) connect(hosts []inventory.Host, ssh sshx.Options) (cluster probes.
 	cluster.Hosts, cluster.Dial = a.fleet.list(hosts), a.fleet.dial
 	return cluster, func() {
 		_ = dialer.Close() // it cannot fail
+		if shortage := a.fleet.fileShortage(); shortage != "" {
+			fmt.Fprintln(a.stderr, "kbtui:", shortage)
+		}
 		if cluster.API != nil {
 			cluster.API.Close()
 		}

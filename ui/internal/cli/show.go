@@ -27,6 +27,11 @@ func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, star
 	options := a.options()
 	options.Once, options.KeepLines, options.Origin = !interactive, a.sharing.bundle != "", a.sharing.origin(meta)
 	options.Crashing = terminal.Abandon
+	// Logging in starts an ssh -G for each node, which would compete with the first frame.
+	shown := make(chan struct{})
+	if interactive && a.fleet != nil {
+		a.fleet.held = shown
+	}
 	session, err := start(options)
 	if err != nil && ctx.Err() != nil {
 		return errInterrupted
@@ -38,7 +43,7 @@ func (a *app) show(ctx context.Context, meta report.Meta, interactive bool, star
 	if interactive {
 		return console.Run(ctx, terminal, session, console.Options{
 			Name: meta.Name, Simulated: meta.Simulated, Report: meta, ReadOnly: a.readOnly,
-			Questions: a.login.questions, Hosts: a.fleet, LendSignals: a.signals.lend,
+			Questions: a.login.questions, Hosts: a.fleet, LendSignals: a.signals.lend, Shown: func() { close(shown) },
 		})
 	}
 

@@ -65,6 +65,8 @@ type Options struct {
 	Hosts Hosts
 	// LendSignals keeps the keyboard's signals from ending the program while a shell has the terminal.
 	LendSignals func() (takeBack func())
+	// Shown, if set, is called once, after the first frame.
+	Shown func()
 }
 
 // Run shows the console until the operator quits or ctx ends. A fix that is
@@ -79,7 +81,7 @@ func run(ctx context.Context, s Session, o Options, t *Terminal, options ...tea.
 	work := newTasks(ctx)
 	m := newModel(s, o, work)
 	options = append(options, tea.WithContext(ctx), tea.WithOutput(t), tea.WithFPS(1))
-	_, err := tea.NewProgram(&painter{&prompter{model: m}, t, term.IsTerminal(int(t.Fd()))}, options...).Run()
+	_, err := tea.NewProgram(&painter{&prompter{model: m}, t, term.IsTerminal(int(t.Fd())), o.Shown}, options...).Run()
 	work.stop()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil

@@ -104,6 +104,10 @@ func offsetsOf(s *probes.Snapshot, logs []logID) []time.Duration {
 }
 
 func sourcesFor(s *probes.Snapshot, logs []logID) []probes.Source {
+	if len(logs) == 1 {
+		source, _ := findSource(s, logs[0].node, logs[0].source)
+		return []probes.Source{source}
+	}
 	byNode := map[string][]probes.Source{"": s.API.Sources}
 	for _, n := range s.Nodes {
 		byNode[n.Name] = n.Sources

@@ -19,6 +19,8 @@ type painter struct {
 	terminal *Terminal
 	// unsized is true until the terminal's size is known: a frame that is too large would scroll.
 	unsized bool
+	// shown is Options.Shown, until it has been called.
+	shown func()
 }
 
 func (p *painter) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
@@ -33,6 +35,10 @@ func (p *painter) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 func (p *painter) View() string {
 	if !p.unsized {
 		p.terminal.paint(strings.Split(p.Model.View(), "\n"))
+		if p.shown != nil {
+			p.shown()
+			p.shown = nil
+		}
 	}
 	return placeholder
 }
@@ -40,11 +46,17 @@ func (p *painter) View() string {
 // repaint returns what turns a screen of old lines into one of new lines. With no old lines, it may hold anything.
 func repaint(old, lines []string) string {
 	var out strings.Builder
+	if old == nil {
+		out.WriteString(ansi.EraseEntireScreen)
+	}
 	for i, line := range lines {
 		if i >= len(old) || line != old[i] {
 			// Erasing after a line that fills its row would take its last cell.
 			out.WriteString(ansi.CursorPosition(1, i+1) + ansi.EraseLineRight + line)
 		}
+	}
+	if len(lines) < len(old) {
+		out.WriteString(ansi.CursorPosition(1, len(lines)+1) + ansi.EraseScreenBelow)
 	}
 	if out.Len() == 0 {
 		return ""

@@ -73,7 +73,7 @@ func (j *journal) follow(ctx context.Context, w io.Writer, next int64) (err erro
 }
 
 // Each node logs a burst every turns ticks, and a share of the nodes on each tick.
-const tick, turns = 5 * time.Millisecond, 20
+const tick, turns = 10 * time.Millisecond, 25
 
 // storm makes the journals grow at a steady rate, whether or not anyone reads them.
 type storm struct {

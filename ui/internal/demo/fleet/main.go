@@ -15,6 +15,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"sync"
@@ -26,6 +27,7 @@ func main() {
 	entries := flag.String("entries", "", "a `file` of journal entries as JSON, without cursor, time and host name")
 	history := flag.Int64("history", 100, "how many entries each journal has at the start")
 	flag.Parse()
+	debug.SetGCPercent(150) // it shares the processors with what is measured
 	if err := run(*size, *dir, *entries, *history); err != nil {
 		fmt.Fprintln(os.Stderr, "fleet:", err)
 		os.Exit(1)
