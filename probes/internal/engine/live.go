@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/collect"
+	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/remote"
+	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
 // Cluster is what to connect to.
@@ -57,9 +59,24 @@ func Watch(ctx context.Context, cluster Cluster, options Options) (*Engine, erro
 		e.api.link = Connecting
 		e.workers.Go(e.monitorAPI)
 	}
-	e.publish()
+	e.snapshot.Store(e.unread())
 	e.workers.Go(e.run)
+	e.post(func() {}) // for the first diagnosis
 	return e, nil
+}
+
+// unread is the snapshot before anything is known. A diagnosis would say no more, and keep the first frame waiting.
+func (e *Engine) unread() *Snapshot {
+	steps := make([]diagnose.Step, len(rules.Stages))
+	for i, stage := range rules.Stages {
+		steps[i] = diagnose.Step{Stage: stage, Progress: diagnose.Unseen}
+	}
+	steps[0].Progress = diagnose.Waiting
+	s := &Snapshot{Time: e.now(), Live: true, API: e.apiStatus(), InForce: e.inForce()}
+	for _, n := range e.nodes {
+		s.Nodes = append(s.Nodes, Node{Name: n.Name, Role: n.Role, Link: n.link, Stage: steps[0].Stage, Steps: steps})
+	}
+	return s
 }
 
 func (e *Engine) addHost(host Host) {
