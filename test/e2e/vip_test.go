@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -45,8 +46,8 @@ func TestVIPDeadlock(t *testing.T) {
 	console.WaitFor("✓ FIXED")
 
 	console.Press("e")
-	if report := lab.exported(); !strings.Contains(report, "plndr-cp-lock") || !strings.Contains(strings.ToLower(report), "resolved") {
-		t.Errorf("the report does not quote the refusal, or does not call it resolved:\n%s", report)
+	if report := lab.exported(); !strings.Contains(report, "plndr-cp-lock") || !regexp.MustCompile(`Status\W+fixed`).MatchString(report) {
+		t.Errorf("the report does not quote the refusal, or does not call it fixed:\n%s", report)
 	}
 	console.Press("q")
 	if status := console.WaitExit(); status != 0 {

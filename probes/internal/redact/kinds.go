@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -191,8 +190,12 @@ func isKeyLine(s string) bool {
 	return upper*5 > len(s) && lower*10 > len(s)
 }
 
-// wordsOnly is a name or a path, such as NotReady or /etc/Kubernetes.
-var wordsOnly = regexp.MustCompile(`^(?:/?[A-Z]?[a-z]{2,})+\d*$`)
+// isWords tells a name or a path, such as IBMNodeClass or /etc/Kubernetes, by its runs
+// of small letters. In base64 they are under two letters long on average.
+func isWords(s string) bool {
+	runs := strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLower(r) })
+	return 2*len(strings.Join(runs, "")) >= 5*len(runs)
+}
 
 // isKeyEnd tells the end of some base64 from a word or a number.
 func isKeyEnd(s string) bool {
@@ -200,7 +203,7 @@ func isKeyEnd(s string) bool {
 		return false
 	}
 	return strings.HasSuffix(s, "=") ||
-		strings.ContainsFunc(s, unicode.IsUpper) && strings.ContainsFunc(s, unicode.IsLower) && !wordsOnly.MatchString(s)
+		strings.ContainsFunc(s, unicode.IsUpper) && !isWords(s)
 }
 
 func hasKeyEnd(s string) bool {

@@ -20,6 +20,7 @@ var (
 	plainSetting = pattern(`^(?:|true|false|\d{1,5}(?:m?s|m|h)?|/(?:etc|var|run|usr|opt|bin|host)(?:/[\w./-]*)?|(?:(?:\d{1,3}\.){3}\d{1,3}(?:[/:]\d+)?,?)+)$`)
 	// knownVariable is kube-vip's settings, and the proxy's.
 	knownVariable = pattern(`^(?:address|(?:vip|cp|svc|lb)_\w+|(?i:(?:https?|no)_proxy))$`)
+	shortWord     = pattern(`^[A-Za-z0-9]{1,19}$`)
 	flagName      = pattern(`^(?:--[\w.-]+|-[a-zA-Z])$`)
 	certificates  = pattern(`^(?:\s*-----BEGIN CERTIFICATE-----[\sA-Za-z0-9+/=]+-----END CERTIFICATE-----)+\s*$`)
 
@@ -78,6 +79,9 @@ func field(key, value string) string {
 		return mark
 	// These are public, and their base64 would pass for a line of a key.
 	case key == "expiration", key == "auth-extra-groups", certificates().MatchString(value):
+		return value
+	// In a log this could be the last line of a key. A field holds a key whole.
+	case shortWord().MatchString(value):
 		return value
 	}
 	return Text(value)

@@ -83,7 +83,7 @@ func TestOrdinaryTextIsKept(t *testing.T) {
 		"https://host/path:tag/x@sha256:" + hex64,
 		"mysql://k3s@tcp(db:3306)/k3s",
 		"microcode: sig=0x306f2, pf=0x1",
-		"Dec 25 12:00:00 n cloud-init[5]: NotReady",
+		"Dec 25 12:00:00 n cloud-init[5]: NotReady", "IfNotPresent", "IBMNodeClass", "DataSourceVMware", "TLSBootstrap",
 		"Dec 25 12:00:00 n cloud-init[5]: Done",
 		"Dec 25 12:00:00 n cloud-init[5]: /usr/bin",
 		"Dec 25 12:00:00 n kubelet[5]: updating podCIDR=",
