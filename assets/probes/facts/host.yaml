@@ -9,11 +9,13 @@ facts:
   - id: node.kernel
     about: the kernel release
     type: text
+    seldom: true
     static: true
     script: uname -r
   - id: node.os
     about: /etc/os-release
     type: pairs
+    seldom: true
     static: true
     files: [/etc/os-release, /usr/lib/os-release]
   - id: node.machineID
@@ -40,6 +42,7 @@ facts:
   - id: node.dmi
     about: the firmware's vendor, product and asset tag
     type: pairs
+    seldom: true
     static: true
     files: [/sys/class/dmi/id]
     script: |
@@ -64,16 +67,19 @@ facts:
   - id: node.cpus
     about: the number of processors
     type: number
+    seldom: true
     static: true
     script: grep -c '^processor' /proc/cpuinfo
   - id: node.memory
     about: kilobytes of memory, by their name in /proc/meminfo
     type: numbers
+    seldom: true
     varies: '^MemAvailable.*|\d{1,5}$'
     script: grep -E '^(MemTotal|MemAvailable):' /proc/meminfo
   - id: node.swaps
     about: the active swap areas, as in /proc/swaps
     type: lines
+    seldom: true
     varies: '\s+\d+\s+-?\d+$'
     files: [/proc/swaps]
     script: tail -n +2 "$f"
@@ -90,17 +96,20 @@ facts:
   - id: node.modules
     about: the kernel modules that are loaded, and some that are built in
     type: lines
+    seldom: true
     files: [/sys/module]
     script: ls "$f"
   - id: node.cgroupVersion
     about: the cgroup version, 1 or 2
     type: number
+    seldom: true
     static: true
     files: [/sys/fs/cgroup]
     script: if [ -e "$f/cgroup.controllers" ]; then echo 2; else echo 1; fi
   - id: node.cgroupControllers
     about: the cgroup controllers that are on
     type: lines
+    seldom: true
     static: true
     files: [/sys/fs/cgroup/cgroup.controllers, /proc/cgroups]
     script: |
@@ -130,17 +139,20 @@ facts:
   - id: node.listening
     about: the TCP ports that are listened on
     type: ports
+    seldom: true
     varies: '^[3-6]\d{4}$'
     script: some grep -hs ':0000 0A ' /proc/net/tcp /proc/net/tcp6 || [ -r /proc/net/tcp ]
   - id: node.nameservers
     about: the name servers in /etc/resolv.conf
     type: lines
+    seldom: true
     static: true
     files: [/etc/resolv.conf]
     script: sed -n 's/^nameserver[[:space:]]*//p' "$f"
   - id: node.proxy
     about: the proxy settings in /etc/environment
     type: pairs
+    seldom: true
     static: true
     files: [/etc/environment]
     script: some grep -iE '^(export +)?(https?|no|all)_proxy=' "$f"

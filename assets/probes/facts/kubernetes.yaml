@@ -28,6 +28,7 @@ facts:
   - id: node.crioConfig
     about: CRI-O's cgroup manager and pause image
     type: pairs
+    seldom: true
     static: true
     reads: [/etc/crio/crio.conf, /etc/crio/crio.conf.d/*]
     files: [/etc/crio]
@@ -35,6 +36,7 @@ facts:
   - id: node.dockerCgroupDriver
     about: the cgroup driver set in Docker's daemon.json
     type: pairs
+    seldom: true
     static: true
     files: [/etc/docker/daemon.json]
     script: some grep -oE 'native.cgroupdriver=[a-z]+' "$f"
@@ -58,6 +60,7 @@ facts:
   - id: node.kubeletProxy
     about: the proxy settings that the kubelet is given, with names in lower case
     type: environment
+    seldom: true
     static: true
     # systemd writes in these folders at each reload, and as any unit starts or stops.
     reads: [/run/systemd/generator, /run/systemd/units, /etc/default/kubelet, /etc/sysconfig/kubelet, /etc/default/rke2-*,
@@ -72,6 +75,7 @@ facts:
   - id: node.containerdProxy
     about: the proxy settings that containerd is given, with names in lower case
     type: environment
+    seldom: true
     static: true
     reads: [/run/systemd/generator, /run/systemd/units]
     script: need systemctl; limit systemctl show -p Environment containerd | some grep -oiE '(https|no)_proxy=[^" ]+'

@@ -4,6 +4,7 @@ facts:
   - id: node.cloudID
     about: the cloud that cloud-init found
     type: text
+    seldom: true
     static: true
     files: [/run/cloud-init/cloud-id]
   - id: node.cloudInit
@@ -34,6 +35,7 @@ facts:
   - id: node.osmScript
     about: the cloud-init commands in operating-system-manager's bootstrap script
     type: lines
+    seldom: true
     static: true
     files: [/opt/bin/bootstrap]
     # The script holds a bearer token, so only these lines are read.
@@ -46,6 +48,7 @@ facts:
   - id: node.vmwareToolsConf
     about: the wait-cloudinit-timeout setting of open-vm-tools
     type: pairs
+    seldom: true
     static: true
     files: [/etc/vmware-tools/tools.conf]
     script: some grep -E '^[[:space:]]*wait-cloudinit-timeout' "$f"

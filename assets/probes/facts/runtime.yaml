@@ -4,6 +4,7 @@ facts:
   - id: node.criSockets
     about: the CRI sockets that kubeadm would find
     type: lines
+    seldom: true
     static: true
     reads: [/run/containerd/containerd.sock, /run/crio/crio.sock, /run/cri-dockerd.sock]
     script: |
@@ -114,12 +115,14 @@ facts:
   - id: node.cpuManagerState
     about: the CPU manager's checkpoint
     type: yaml
+    seldom: true
     varies: '^(checksum|entries|defaultCpuSet)\b.*'
     static: true
     files: [/var/lib/kubelet/cpu_manager_state]
   - id: node.memoryManagerState
     about: the memory manager's checkpoint
     type: yaml
+    seldom: true
     varies: '^(checksum|entries|machineState)\b.*'
     static: true
     files: [/var/lib/kubelet/memory_manager_state]
@@ -127,12 +130,14 @@ facts:
   - id: node.cniBinaries
     about: the CNI plugins in /opt/cni/bin
     type: lines
+    seldom: true
     static: true
     files: [/opt/cni/bin]
     script: ls "$f/"
   - id: node.cniConfigFile
     about: the CNI configuration that the runtime uses, which is the first by name
     type: text
+    seldom: true
     static: true
     files: &cniConfig [/etc/cni/net.d/*.conf*, /etc/cni/net.d/*.json]
     script: echo "$f"
@@ -140,6 +145,7 @@ facts:
   - id: node.cniSubnets
     about: the subnets written in the CNI configuration
     type: lines
+    seldom: true
     varies: '.*'
     static: true
     files: *cniConfig
@@ -147,6 +153,7 @@ facts:
   - id: node.flannelSubnet
     about: the subnet that flannel leased for the node
     type: pairs
+    seldom: true
     varies: '^FLANNEL_(IPV6_)?SUBNET.*'
     static: true
     files: [/run/flannel/subnet.env]
@@ -160,6 +167,7 @@ facts:
   - id: node.podLeases
     about: the number of pod addresses that host-local has given out
     type: number
+    seldom: true
     varies: '.*'
     static: true
     reads: [/var/lib/cni/networks/*]

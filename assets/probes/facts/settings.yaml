@@ -52,6 +52,7 @@ facts:
   - id: node.resolvConfs
     about: each of the usual resolv.conf files that exists, followed by its name servers
     type: lines
+    seldom: true
     static: true
     reads: [/run/systemd/resolve/resolv.conf, /run/NetworkManager/no-stub-resolv.conf, /etc/resolv.conf]
     script: |
@@ -76,6 +77,7 @@ facts:
   - id: node.swapUnits
     about: the enabled services and generated zram units that turn swap on, and "masked" if swap.target is
     type: lines
+    seldom: true
     script: |
       for f in /etc/systemd/system/*.wants/*.service /run/systemd/generator/dev-zram*.swap; do
         case ${f##*/} in

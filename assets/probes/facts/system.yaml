@@ -4,6 +4,7 @@ facts:
   - id: node.containerManager
     about: what runs the node, if it is a container
     type: text
+    seldom: true
     static: true
     files: [/run/systemd/container]
   - id: node.kubeletSteady
@@ -30,6 +31,7 @@ facts:
   - id: node.defaultRoutes
     about: the default routes, IPv4 and IPv6, as in /proc/net
     type: lines
+    seldom: true
     varies: '( [0-9a-f]{8}){3}\b'
     files: [/proc/net/route]
     # The kernel keeps an IPv6 default route on lo that only rejects.
@@ -44,15 +46,18 @@ facts:
   - id: node.selinuxEnforcing
     about: 1 if SELinux enforces its policy, 0 if it only logs
     type: number
+    seldom: true
     files: [/sys/fs/selinux/enforce]
   - id: node.apparmor
     about: Y if AppArmor is on
     type: text
+    seldom: true
     static: true
     files: [/sys/module/apparmor/parameters/enabled]
   - id: node.tools
     about: the helper programs that are installed, of those that Kubernetes calls
     type: lines
+    seldom: true
     static: true
     reads: [/usr/local/sbin, /usr/local/bin, /usr/sbin, /usr/bin, /sbin, /bin, /opt/bin]
     script: |

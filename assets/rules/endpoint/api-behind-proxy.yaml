@@ -23,7 +23,7 @@ match:
 clear:
   - milestone: registered
   - milestone: kubeadm-succeeded
-when: node.settled && node.endpointProxied && node.unheard && node.endpointTrusted && node.processes['kubelet'].age > 30
+when: node.settled && node.unheard && node.endpointProxied && node.endpointTrusted && node.processes['kubelet'].age > 30
 checks:
   - claim: the kubelet has a proxy, and NO_PROXY lacks the endpoint
     holds: node.endpointProxied || (node.isControlPlane || !node.working) && unknown('a shell or a static pod may have a proxy')

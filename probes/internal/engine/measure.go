@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -29,9 +30,12 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 	var paths facts.Set
 	for round := 1; ; round++ {
 		began := time.Now()
-		limited, cancel := context.WithTimeoutCause(ctx, probeLimit, remote.ErrSlow)
-		set, err := prober.Probe(limited, depth)
-		cancel()
+		set, err := limited(ctx, func(ctx context.Context) (facts.Set, error) {
+			if round == 1 && e.options.Once && !e.options.KeepLines {
+				return prober.Skim(ctx)
+			}
+			return prober.Probe(ctx, depth)
+		})
 		if err != nil && !errors.Is(err, remote.ErrSlow) {
 			return err
 		}
@@ -56,6 +60,7 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 		if e.options.Once {
 			timer = nil
 		}
+		latest := set
 	wait:
 		for {
 			select {
@@ -66,11 +71,34 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 			case <-n.refresh:
 				depth = facts.Fresh
 				break wait
+			case ids := <-n.wanted:
+				more, err := limited(ctx, func(ctx context.Context) (facts.Set, error) { return prober.Complete(ctx, ids) })
+				if err != nil && !errors.Is(err, remote.ErrSlow) {
+					return err
+				}
+				latest = more
+				e.post(func() { n.facts, n.factsProblem, n.scope = more, cmp.Or(n.factsProblem, words(err)), nil })
 			case <-n.retrace:
-				more := w.trace(ctx, runner, set, paths, nil)
+				more := w.trace(ctx, runner, latest, paths, nil)
 				paths = more
 				e.post(func() { n.paths, n.scope = more, nil })
 			}
+		}
+	}
+}
+
+func limited(ctx context.Context, probe func(context.Context) (facts.Set, error)) (facts.Set, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, probeLimit, remote.ErrSlow)
+	defer cancel()
+	return probe(ctx)
+}
+
+// askForWanted has the facts measured that a diagnosis asked for, and found put off.
+func (e *Engine) askForWanted(n *node) {
+	if ids := e.scope(n).Wanted(); len(ids) > 0 {
+		select {
+		case n.wanted <- ids:
+		default: // the next diagnosis asks again
 		}
 	}
 }

@@ -25,6 +25,8 @@ type node struct {
 	Host
 	// refresh asks the worker to measure, or reconnect, now. retrace asks it to try new addresses.
 	refresh, retrace chan struct{}
+	// wanted asks it for facts that it has put off.
+	wanted chan []string
 
 	link    Link
 	reason  string
@@ -56,7 +58,7 @@ type source struct {
 }
 
 func newNode(host Host) *node {
-	return &node{Host: host, link: Off, refresh: make(chan struct{}, 1), retrace: make(chan struct{}, 1)}
+	return &node{Host: host, link: Off, refresh: make(chan struct{}, 1), retrace: make(chan struct{}, 1), wanted: make(chan []string, 1)}
 }
 
 func (n *node) source(name string) *source {

@@ -21,6 +21,12 @@ func (e *Engine) publish() {
 	}
 	diagnosis := diagnose.Diagnose(e.rules, evidence)
 
+	if e.live && e.options.Once {
+		for _, n := range e.nodes {
+			e.askForWanted(n)
+		}
+	}
+
 	previous := e.Snapshot()
 	wasSettled := previous != nil && previous.Settled
 	s := &Snapshot{
@@ -172,7 +178,7 @@ func (e *Engine) awaited() []Gap {
 	for _, n := range e.nodes {
 		await(n.Name, "ssh", n.link == Connecting)
 		await(n.Name, "logs", n.loading > 0)
-		await(n.Name, "facts", e.untraced(n))
+		await(n.Name, "facts", e.untraced(n) || e.options.Once && len(e.scope(n).Wanted()) > 0)
 	}
 	r, logs := e.api.reader, &e.api.logs
 	await("", "api", e.api.link == Connecting || r != nil && (len(r.pending) > 0 || logs.polling))

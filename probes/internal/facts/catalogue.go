@@ -40,6 +40,8 @@ type Definition struct {
 	Script string `yaml:"script"`
 	// Slow marks a probe that is costly and seldom changes: it is repeated only on request.
 	Slow bool `yaml:"slow"`
+	// Seldom marks a probe that no rule asks for on a healthy node. Like a slow one, a single diagnosis runs it only if asked.
+	Seldom bool `yaml:"seldom"`
 	// Program is the one that a slow probe asks about itself. The answer holds until its file changes.
 	Program string `yaml:"program"`
 	// Static marks a probe whose output changes only at a boot, or with Files and Reads.

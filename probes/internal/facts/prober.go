@@ -3,6 +3,7 @@ package facts
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -69,17 +70,55 @@ func (p *Prober) Probe(ctx context.Context, depth Depth) (Set, error) {
 	if p.still++; now.files == "" || now.files != p.last.files {
 		p.still = 0
 	}
+	asked := slices.DeleteFunc(slices.Clone(c.Definitions), func(d *Definition) bool { return !d.probed() || !p.due(d, depth, now) })
+	p.last = now
+	return p.run(ctx, asked, err)
+}
+
+var errPutOff = errors.New("it has not been measured yet")
+
+// Skim is Probe for a single diagnosis. It puts off what is costly or is seldom
+// asked for, which Scope.Wanted then names and Complete measures, if a rule does ask.
+func (p *Prober) Skim(ctx context.Context) (Set, error) {
 	var asked []*Definition
-	var scripts []string
-	for _, d := range c.Definitions {
-		if d.probed() && p.due(d, depth, now) {
-			asked, scripts = append(asked, d), append(scripts, d.script())
+	p.facts = Set{}
+	for _, d := range p.catalogue.Definitions {
+		if d.Slow || d.Seldom {
+			p.facts[d.ID] = Fact{missing: errPutOff}
+		} else if d.probed() {
+			asked = append(asked, d)
 		}
 	}
-	if p.last, results = now, nil; err == nil {
-		results, err = p.node.RunPatiently(ctx, patience, c.prelude, scripts)
-	}
+	return p.run(ctx, asked, nil)
+}
 
+// Complete measures those of the facts that have been put off.
+func (p *Prober) Complete(ctx context.Context, ids []string) (Set, error) {
+	return p.run(ctx, slices.DeleteFunc(slices.Clone(p.catalogue.Definitions), func(d *Definition) bool {
+		return !slices.Contains(ids, d.ID) || !errors.Is(p.facts[d.ID].missing, errPutOff)
+	}), nil)
+}
+
+// Wanted names the facts that have been asked for, and were put off.
+func (s *Scope) Wanted() (ids []string) {
+	for id, fact := range s.memory.read {
+		if errors.Is(fact.missing, errPutOff) && s.catalogue.byID[id].probed() {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// run measures some facts, unless the round has failed already.
+func (p *Prober) run(ctx context.Context, asked []*Definition, err error) (Set, error) {
+	var results []remote.Result
+	if err == nil && len(asked) > 0 {
+		scripts := make([]string, len(asked))
+		for i, d := range asked {
+			scripts[i] = d.script()
+		}
+		results, err = p.node.RunPatiently(ctx, patience, p.catalogue.prelude, scripts)
+	}
 	p.facts = maps.Clone(p.facts)
 	for i, d := range asked {
 		if i < len(results) {

@@ -49,6 +49,25 @@ func (s *scripted) RunPatiently(_ context.Context, _ time.Duration, _ string, sc
 
 func printed(text string) remote.Result { return remote.Result{Output: []byte(text)} }
 
+func TestWhatIsPutOffIsMeasuredOnceItIsAskedFor(t *testing.T) {
+	const costly = "node.kubeletVersion"
+	node := &scripted{catalogue: load(t), answers: map[string]remote.Result{costly: printed("Kubernetes v1.34.1\n")}}
+	prober := node.catalogue.NewProber(node)
+	ask := func(set Set, err error) (wanted []string, _ error) {
+		scope := node.catalogue.Scope(Known{Sets: []Set{set}})
+		_, unknown := scope.Bool("present(" + costly + ")")
+		return scope.Wanted(), errors.Join(err, unknown)
+	}
+	wanted, err := ask(prober.Skim(t.Context()))
+	if err == nil || slices.Contains(node.asked, costly) || !slices.Equal(wanted, []string{costly}) {
+		t.Fatalf("a skim ran %v, and leaves %v wanted, with the error %v", node.asked, wanted, err)
+	}
+	node.asked = nil
+	if wanted, err := ask(prober.Complete(t.Context(), append(wanted, "node.uptime"))); err != nil || wanted != nil || !slices.Equal(node.asked, []string{costly}) {
+		t.Errorf("completing ran %v, and leaves %v wanted: %v", node.asked, wanted, err)
+	}
+}
+
 func TestProbesAreRepeatedWhenTheyCouldSayMore(t *testing.T) {
 	const changing, static, slow, program = "node.uptime", "node.kubeletConfig", "node.containerdCRI", "node.kubeletVersion"
 	node := &scripted{catalogue: load(t), files: printed("1"), programs: printed("60000000 7 1 1 /usr/bin/kubelet\n"), answers: map[string]remote.Result{}}

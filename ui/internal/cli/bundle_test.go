@@ -55,6 +55,10 @@ func TestEveryScenarioReplaysWithTheSameFindings(t *testing.T) {
 			if want, got := live.conclusions(t), replay.conclusions(t); !reflect.DeepEqual(got, want) || replay.status != live.status {
 				t.Errorf("live, exit %d: %+v\nreplay, exit %d: %+v", live.status, want, replay.status, got)
 			}
+			// Without a bundle, a scan measures only what its rules ask for.
+			if want, got := live.conclusions(t), run(t, "", "demo", scenario.Name, "-o", "json").conclusions(t); !reflect.DeepEqual(got.Findings, want.Findings) {
+				t.Errorf("with every fact: %+v\nwith those that were asked for: %+v", want.Findings, got.Findings)
+			}
 
 			want := run(t, "", "analyze", path, "-o", "json", "--anonymize", "--bundle", anonymous).conclusions(t)
 			got := run(t, "", "analyze", anonymous, "-o", "json").conclusions(t)
