@@ -48,6 +48,8 @@ const (
 	frame = 100 * time.Millisecond
 	// idle is the most: faults lapse as time passes, with no new evidence.
 	idle = 2 * time.Second
+	// inboxSize has room for a batch of lines from each node of a large fleet.
+	inboxSize = 4096
 )
 
 // Engine is a running incident. Its exported methods are safe for concurrent use.
@@ -67,7 +69,8 @@ type Engine struct {
 	ctx     context.Context //nolint:containedctx // the life of every goroutine in workers
 	cancel  context.CancelFunc
 	workers *group
-	inbox   chan message
+	inbox   chan func()
+	pacer   *pacer
 
 	snapshot atomic.Pointer[Snapshot]
 	changed  chan struct{}
@@ -89,14 +92,6 @@ type Engine struct {
 	marks   []Mark
 }
 
-// message is a line for a node's source, or else a change to make.
-type message struct {
-	to     *node
-	source string
-	line   *match.Examined
-	change func()
-}
-
 func newEngine(ctx context.Context, options Options) (*Engine, error) {
 	catalogue, err := facts.Load()
 	if err != nil {
@@ -113,7 +108,8 @@ func newEngine(ctx context.Context, options Options) (*Engine, error) {
 	e := &Engine{
 		options: options, rules: set, catalogue: catalogue, sources: sources, matcher: match.New(set.Patterns()),
 		store: newStore(storeBudget), patterns: newNumbering(set.Patterns()), whole: newNode(Host{}),
-		inbox: make(chan message, 1024), changed: make(chan struct{}, 1), settled: make(chan struct{}),
+		inbox: make(chan func(), inboxSize), pacer: newPacer(),
+		changed: make(chan struct{}, 1), settled: make(chan struct{}),
 	}
 	if options.Origin.Anonymized {
 		e.aliases = &redact.Aliases{}
@@ -132,12 +128,8 @@ func (e *Engine) run() {
 		select {
 		case <-e.ctx.Done():
 			return
-		case m := <-e.inbox:
-			if m.change != nil {
-				m.change()
-			} else {
-				e.add(m.to, m.source, m.line)
-			}
+		case change := <-e.inbox:
+			change()
 			if !dirty {
 				dirty = true
 				timer.Reset(time.Until(next))
@@ -146,18 +138,16 @@ func (e *Engine) run() {
 			began := time.Now()
 			e.publish()
 			// On a large fleet, diagnosing takes at most a fifth of this goroutine's time.
-			dirty, next = false, time.Now().Add(max(frame, 4*time.Since(began)))
+			dirty, next = false, time.Now().Add(max(frame, min(4*time.Since(began), 2*idle)))
 			timer.Reset(idle)
 		}
 	}
 }
 
 // post has run make a change, and does not wait for it.
-func (e *Engine) post(change func()) { e.send(message{change: change}) }
-
-func (e *Engine) send(m message) {
+func (e *Engine) post(change func()) {
 	select {
-	case e.inbox <- m:
+	case e.inbox <- change:
 	case <-e.ctx.Done():
 	}
 }

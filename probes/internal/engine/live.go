@@ -34,6 +34,8 @@ type Cluster struct {
 const (
 	// pollFiles is how often log files are looked at, and pollQuiet the same while they and the journal stand still.
 	pollFiles, pollQuiet = 700 * time.Millisecond, 2 * time.Second
+	// pollSlowest bounds the first on a large fleet. After a longer pause, a file that has gone might have lost lines.
+	pollSlowest = 4 * time.Second
 	// pollJournal is the same for a journal that cannot be followed, and retryJournal for one that cannot be read.
 	pollJournal, retryJournal = time.Second, 3 * time.Second
 	// pollLimit bounds one look, which at the start reads each file's history.
@@ -84,7 +86,7 @@ func (e *Engine) addHost(host Host) {
 	n.link = Connecting
 	e.nodes = append(e.nodes, n)
 	w := &worker{
-		engine: e, node: n, sink: nodeSink{e, n}, stirred: make(chan struct{}, 1),
+		engine: e, node: n, place: e.pacer.join(), sink: nodeSink{e, n}, stirred: make(chan struct{}, 1),
 		journal: collect.NewJournal(e.sources.Journal, e.options.Since), files: collect.NewFiles(e.sources, e.options.Since),
 	}
 	e.workers.Go(w.attend)
@@ -107,12 +109,13 @@ type worker struct {
 	engine *Engine
 	// node's state may be touched only inside post.
 	node    *node
+	place   int64
 	sink    nodeSink
 	journal *collect.Journal
 	files   *collect.Files
-	// A line of the journal signals stirred for the reader of files, and sets logged for that of facts.
+	// A line of the journal signals stirred for the reader of files, and counts in logged.
 	stirred chan struct{}
-	logged  atomic.Bool
+	logged  atomic.Int64
 }
 
 // journalSink also tells the worker's other readers that something is going on.
@@ -123,14 +126,13 @@ type journalSink struct {
 
 func (s journalSink) Line(source string, line logs.Line) {
 	signal(s.worker.stirred)
-	s.worker.logged.Store(true)
+	s.worker.logged.Add(1)
 	s.nodeSink.Line(source, line)
 }
 
-// beat fires at the first multiple of an interval after a rest. With all nodes on
-// one beat, kbtui wakes and diagnoses once for the lot, and not once for each.
-func beat(interval, rest time.Duration) <-chan time.Time {
-	return time.After(time.Until(time.Now().Add(rest).Truncate(interval).Add(interval)))
+// turn fires at the node's first turn after a rest, for something that is done once in each interval.
+func (w *worker) turn(interval, rest time.Duration) <-chan time.Time {
+	return time.After(time.Until(w.engine.pacer.turnAfter(time.Now().Add(rest), w.place, interval)))
 }
 
 func (w *worker) attend() {
@@ -170,6 +172,9 @@ func (w *worker) read(conn remote.Conn) error {
 	ctx, fail := context.WithCancelCause(w.engine.ctx)
 	defer fail(nil)
 	runner, n := remote.NewRunner(conn), w.node
+	if w.engine.pacer.nodes.Load() > fullPace {
+		runner.SpareMemory()
+	}
 	w.engine.post(func() { n.link, n.reason, n.retryAt, n.runner, n.loading = Up, "", time.Time{}, runner, 2 })
 
 	readers := w.engine.group()
@@ -191,7 +196,14 @@ func (w *worker) caughtUp() { w.engine.post(func() { w.node.loading-- }) }
 func (w *worker) readJournal(ctx context.Context, runner *remote.Runner) error {
 	sink := journalSink{w.sink, w}
 	for first := true; ; first = false {
-		if err := w.journal.CatchUp(ctx, runner, sink); err != nil {
+		var err error
+		catchUp := func() { err = w.journal.CatchUp(ctx, runner, sink) }
+		if first {
+			w.engine.pacer.history.pass(ctx, w.logged.Load, catchUp)
+		} else {
+			catchUp()
+		}
+		if err != nil {
 			return err
 		}
 		if first {
@@ -226,12 +238,13 @@ func (w *worker) readFiles(ctx context.Context, runner *remote.Runner) error {
 		if first {
 			w.caughtUp()
 		}
-		if w.engine.options.Once || !sleep(ctx, pollFiles) {
+		pause := min(w.engine.pacer.stretch(pollFiles), pollSlowest)
+		if w.engine.options.Once || !sleep(ctx, pause) {
 			return nil
 		}
-		if w.files.Quiet() {
+		if pause < pollQuiet && w.files.Quiet() {
 			select {
-			case <-beat(pollQuiet, 0):
+			case <-w.turn(pollQuiet, 0):
 			case <-w.stirred:
 			case <-ctx.Done():
 				return nil

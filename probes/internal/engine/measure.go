@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// measureEvery is how often a node's facts are taken.
+	// measureEvery is how often a node's facts are taken, on all but a large fleet.
 	measureEvery = 10 * time.Second
 	// thoroughEvery is the most rounds between two that take nothing for unchanged.
 	thoroughEvery = 12
@@ -28,6 +28,7 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 	e, n := w.engine, w.node
 	prober, depth := e.catalogue.NewProber(runner), facts.Fresh
 	var paths facts.Set
+	var logged int64
 	for round := 1; ; round++ {
 		began := time.Now()
 		set, err := limited(ctx, func(ctx context.Context) (facts.Set, error) {
@@ -45,10 +46,11 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 			e.post(record)
 		}
 		// A member that is new to a pool shows in the kubelet's errors long before one connection a round is sure to meet it.
-		if w.logged.Swap(false) || depth != facts.Routine {
-			paths = nil
+		if now := w.logged.Load(); now > logged || depth != facts.Routine {
+			paths, logged = nil, now
 		}
-		traced := w.trace(ctx, runner, set, nil, paths)
+		var traced facts.Set
+		e.pacer.tracing.pass(ctx, runner.Dials, func() { traced = w.trace(ctx, runner, set, nil, paths) })
 		paths = traced
 		e.post(func() { record(); n.paths, n.traced = traced, began })
 
@@ -56,7 +58,7 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 			depth = facts.Thorough
 		}
 		// A node that struggles with a round gets a longer rest.
-		timer := beat(measureEvery, min(time.Second+time.Since(began), measureEvery/2))
+		timer := w.turn(e.pacer.stretch(measureEvery), min(time.Second+time.Since(began), measureEvery/2))
 		if e.options.Once {
 			timer = nil
 		}
@@ -79,7 +81,8 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 				latest = more
 				e.post(func() { n.facts, n.factsProblem, n.scope = more, cmp.Or(n.factsProblem, words(err)), nil })
 			case <-n.retrace:
-				more := w.trace(ctx, runner, latest, paths, nil)
+				var more facts.Set
+				e.pacer.tracing.pass(ctx, runner.Dials, func() { more = w.trace(ctx, runner, latest, paths, nil) })
 				paths = more
 				e.post(func() { n.paths, n.scope = more, nil })
 			}

@@ -20,13 +20,14 @@ type Host struct {
 	Role string
 }
 
-// node is the state of one machine. Host and the channels are fixed; the rest belongs to run.
+// node is the state of one machine. Host and the channels are fixed, intake has its own locks, and the rest belongs to run.
 type node struct {
 	Host
 	// refresh asks the worker to measure, or reconnect, now. retrace asks it to try new addresses.
 	refresh, retrace chan struct{}
 	// wanted asks it for facts that it has put off.
 	wanted chan []string
+	intake intake
 
 	link    Link
 	reason  string
@@ -87,20 +88,6 @@ func (e *Engine) add(n *node, name string, line *match.Examined) {
 	if !e.options.Once || e.options.KeepLines {
 		e.keep(storeKey{n.Name, name}, line)
 	}
-}
-
-// nodeSink takes what is read over a node's connection.
-type nodeSink struct {
-	engine *Engine
-	node   *node
-}
-
-func (s nodeSink) Line(source string, line logs.Line) {
-	s.engine.send(message{to: s.node, source: source, line: s.engine.matcher.Examine(line)})
-}
-
-func (s nodeSink) Problem(source string, err error) {
-	s.engine.post(func() { s.node.source(source).problem = words(err) })
 }
 
 // words is an error as it may be shown: it can quote whatever a node sent.

@@ -22,6 +22,7 @@ exec cat <&3 2>/dev/null`
 // DialContext connects to address from the node. Where sshd forbids
 // forwarding it relays through bash; without bash it fails with errors.ErrUnsupported.
 func (r *Runner) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
+	defer r.dials.Add(1)
 	conn, err := r.conn.DialContext(ctx, network, address)
 	if errors.Is(err, errors.ErrUnsupported) {
 		return r.relay(ctx, address)
@@ -75,3 +76,6 @@ func (relayed) RemoteAddr() net.Addr             { return &net.TCPAddr{} }
 func (relayed) SetDeadline(time.Time) error      { return errors.ErrUnsupported }
 func (relayed) SetReadDeadline(time.Time) error  { return errors.ErrUnsupported }
 func (relayed) SetWriteDeadline(time.Time) error { return errors.ErrUnsupported }
+
+// Dials counts the calls of DialContext that have ended.
+func (r *Runner) Dials() int64 { return r.dials.Load() }

@@ -39,7 +39,7 @@ func (r *Runner) open(ctx context.Context) (*shell, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &shell{pipe: pipe, out: bufio.NewReaderSize(pipe, 32<<10)}, nil
+	return &shell{pipe: pipe, out: bufio.NewReader(pipe)}, nil
 }
 
 // discard closes a shell, which may leave room for another.
@@ -80,9 +80,12 @@ func (r *Runner) borrow(ctx context.Context) (*shell, error) {
 	}
 }
 
+// SpareMemory has the Runner keep only one shell that is not in use.
+func (r *Runner) SpareMemory() { r.sparing.Store(true) }
+
 // giveBack ends a loan. After an error the shell is out of step, or stuck.
 func (r *Runner) giveBack(sh *shell, err error) {
-	if err != nil {
+	if err != nil || r.sparing.Load() && len(r.idle) > 0 {
 		r.discard(sh)
 		<-r.slots
 		return

@@ -63,6 +63,8 @@ type Runner struct {
 	slots chan struct{}
 	// refused is when sshd last refused a session, unless one has ended since.
 	refused atomic.Pointer[time.Time]
+	sparing atomic.Bool
+	dials   atomic.Int64
 }
 
 // NewRunner returns a Runner on conn. Closing conn ends its shells.

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// oneBeat is the largest fleet whose nodes are all looked at in the same instant. kbtui then wakes and
+	// diagnoses once for the lot. Any more would keep the keyboard waiting, so they take turns.
+	oneBeat = 64
+	// fullPace is the largest fleet that is looked at as often as one node. Beyond it, the work
+	// a second stays the same, for this machine and for the API servers that every node tries.
+	fullPace = 100
+	// atOnce is how many nodes may send their history at once, or trace their paths. SSH lets each send
+	// 2 MiB ahead of its reader, and a trace that waits for a processor would pass for a timeout.
+	atOnce = 32
+	// Beyond fewAtOnce, a node waits up to calmLooks times calmPause for the processors to have time for it.
+	fewAtOnce            = 3
+	calmLooks, calmPause = 40, 25 * time.Millisecond
+	// gatePatience is how long a node that makes no progress keeps others waiting.
+	gatePatience = 500 * time.Millisecond
+)
+
+// pacer shares out the work that every node asks for. It is safe for concurrent use.
+type pacer struct {
+	nodes            atomic.Int64
+	history, tracing gate
+}
+
+func newPacer() *pacer {
+	return &pacer{history: make(gate, atOnce), tracing: make(gate, atOnce)}
+}
+
+// join returns a new node's place in the fleet.
+func (p *pacer) join() int64 { return p.nodes.Add(1) - 1 }
+
+// stretch returns what an interval becomes on this fleet.
+func (p *pacer) stretch(interval time.Duration) time.Duration {
+	return max(interval, interval*time.Duration(p.nodes.Load())/fullPace)
+}
+
+// turnAfter returns a node's first turn after a time. It has one in each interval.
+func (p *pacer) turnAfter(t time.Time, place int64, interval time.Duration) time.Time {
+	var offset time.Duration
+	if nodes := p.nodes.Load(); nodes > oneBeat {
+		offset = interval * time.Duration(place) / time.Duration(nodes)
+	}
+	return t.Add(-offset).Truncate(interval).Add(interval + offset)
+}
+
+// gate has a token for each node that is in it.
+type gate chan struct{}
+
+// pass does work once there is room, or ctx has ended. The room goes to another
+// node early if progress stands still: this one is then waiting, and costs nothing.
+func (g gate) pass(ctx context.Context, progress func() int64, work func()) {
+	select {
+	case g <- struct{}{}:
+		for look := 0; look < calmLooks && len(g) > fewAtOnce && busy() && sleep(ctx, rand.N(2*calmPause)); {
+			look++
+		}
+		ctx, done := context.WithCancel(ctx)
+		var holder sync.WaitGroup
+		defer holder.Wait()
+		defer done()
+		holder.Go(func() {
+			for seen := progress(); sleep(ctx, gatePatience) && progress() > seen; {
+				seen = progress()
+			}
+			<-g
+		})
+	case <-ctx.Done():
+	}
+	work()
+}
+
+// busy reports whether goroutines are queueing for a processor. Each one more takes a share from run and the keyboard.
+func busy() bool {
+	sample := []metrics.Sample{{Name: "/sched/goroutines/runnable:goroutines"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64() > 2
+}
