@@ -14,7 +14,7 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
-// tickEvery paces what changes without a new snapshot: countdowns and a fix's progress.
+// tickEvery paces what changes without a new snapshot: a log's lines and a fix's progress.
 const tickEvery = 250 * time.Millisecond
 
 // frame is what a screen is drawn from, and the room that it has.
@@ -88,7 +88,7 @@ func newest(s Session) changed {
 
 func (m *model) show(c changed) { m.snapshot, m.census = c.snapshot, c.census }
 
-func (m *model) Init() tea.Cmd { return tea.Batch(m.awaitChange(), nextTick()) }
+func (m *model) Init() tea.Cmd { return tea.Batch(m.awaitChange(), m.nextTick()) }
 
 func (m *model) awaitChange() tea.Cmd {
 	return func() tea.Msg {
@@ -103,7 +103,13 @@ func (m *model) awaitChange() tea.Cmd {
 	}
 }
 
-func nextTick() tea.Cmd { return tea.Tick(tickEvery, func(t time.Time) tea.Msg { return tick(t) }) }
+func (m *model) nextTick() tea.Cmd {
+	wait := time.Second // a countdown needs no more, and each tick draws a frame
+	if _, inLog := m.top().(*logView); inLog || m.applying != nil {
+		wait = tickEvery
+	}
+	return tea.Tick(wait, func(t time.Time) tea.Msg { return tick(t) })
+}
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
@@ -116,7 +122,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, m.awaitChange()
 	case tick:
 		m.now = time.Time(msg)
-		return m, tea.Batch(nextTick(), m.keepUp())
+		return m, tea.Batch(m.nextTick(), m.keepUp())
 	case finish:
 		msg()
 		return m, m.keepUp()
