@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -64,6 +66,22 @@ func testWaysIn(cluster *lab) {
 		d := lab.scan("--kubeconfig", lab.kubeconfig("node1", "kubeadm kubeconfig user --config /root/kubeadm.yaml --client-name reader"))
 		if d.exitStatus != 3 || !d.hasGap("", "bootstrap tokens") || d.memberships() != allReady {
 			t.Errorf("want exit 3, the tokens as a gap, and the Nodes read all the same:\n%s", d)
+		}
+	})
+
+	cluster.run("the rights that the manual gives are enough", func(t *testing.T, lab *lab) {
+		page, err := os.ReadFile(filepath.Join(root, "docs", "security.md"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, roles, _ := strings.Cut(string(page), "```yaml\n")
+		roles, _, _ = strings.Cut(roles, "```")
+		lab.apply(roles)
+		lab.kubectl("create", "clusterrolebinding", "kbtui", "--clusterrole=kbtui", "--user=least")
+		lab.kubectl("-n", "kube-system", "create", "rolebinding", "kbtui", "--role=kbtui", "--user=least")
+		d := lab.scan("--kubeconfig", lab.kubeconfig("node1", "kubeadm kubeconfig user --config /root/kubeadm.yaml --client-name least"))
+		if d.exitStatus != 0 || d.API.Via != "" || d.memberships() != allReady {
+			t.Errorf("want exit 0, straight from the API:\n%s", d)
 		}
 	})
 
