@@ -1,6 +1,11 @@
 // Package ascii looks at text many bytes at a time, for the loops that every line of a log goes through.
 package ascii
 
+import "unsafe"
+
+// View is b as a string, for as long as b does not change. Nothing may keep a part of it.
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
 // word is eight bytes of text, the first lowest.
 type word uint64
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"github.com/kbtui/kbtui/probes/internal/ascii"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/redact"
 )
@@ -98,15 +99,8 @@ func (r run) lines(from, to int) iter.Seq[placed] {
 // redacted returns some of the lines without their secrets, in the room that into has.
 func (r run) redacted(from, to int, into run) run {
 	out := run{into.heads[:0], into.texts[:0]}
-	var texts string
-	base := 0
 	for p := range r.lines(from, to) {
-		if p.end > base+len(texts) { // One copy serves all the lines, unless only one is wanted.
-			if base, texts = p.start, string(r.texts[p.start:p.end]); to-from > 1 {
-				texts = string(r.texts[p.start:])
-			}
-		}
-		text := texts[p.start-base : p.end-base]
+		text := ascii.View(r.texts[p.start:p.end])
 		clean, at := redact.Text(text), len(out.heads)
 		out.heads, out.texts = append(out.heads, p.head...), append(out.texts, clean...)
 		le.PutUint32(out.heads[at+atLength:], uint32(len(clean)))

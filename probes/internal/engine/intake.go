@@ -23,12 +23,15 @@ type intake struct {
 	// adding is held while a reader waits for run, which therefore never takes it.
 	adding sync.Mutex
 	mu     sync.Mutex
-	lines  []sourcedLine
+	// lines is nil between batches.
+	lines *[]sourcedLine
 }
+
+var batches = sync.Pool{New: func() any { return new([]sourcedLine) }}
 
 type sourcedLine struct {
 	source string
-	line   *match.Examined
+	line   match.Examined
 }
 
 func (s nodeSink) Line(source string, line logs.Line) {
@@ -36,8 +39,11 @@ func (s nodeSink) Line(source string, line logs.Line) {
 	in.adding.Lock()
 	defer in.adding.Unlock()
 	in.mu.Lock()
-	in.lines = append(in.lines, sourcedLine{source, examined})
-	waiting := len(in.lines)
+	if in.lines == nil {
+		in.lines = batches.Get().(*[]sourcedLine)
+	}
+	*in.lines = append(*in.lines, sourcedLine{source, *examined})
+	waiting := len(*in.lines)
 	in.mu.Unlock()
 	switch {
 	case waiting == 1:
@@ -53,9 +59,12 @@ func (s nodeSink) take() {
 	lines := in.lines
 	in.lines = nil
 	in.mu.Unlock()
-	for _, l := range lines {
-		s.engine.add(s.node, l.source, l.line)
+	for i := range *lines {
+		s.engine.add(s.node, (*lines)[i].source, &(*lines)[i].line)
 	}
+	clear(*lines)
+	*lines = (*lines)[:0]
+	batches.Put(lines)
 }
 
 func (s nodeSink) Problem(source string, err error) {

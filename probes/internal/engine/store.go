@@ -12,6 +12,8 @@ const (
 	storeBudget = 64 << 20
 	// A block is full at blockLines or blockBytes. All of it is unpacked to show one line.
 	blockLines, blockBytes = 512, 64 << 10
+	// lineRoom is for the line that takes a block past its size.
+	lineRoom = 1 << 10
 	// A tier that is over its limit gives up one part in slack, so that the logs are seldom ranked and the engine never waits long.
 	slack = 32
 )
@@ -52,6 +54,8 @@ type held struct {
 	bodies []body
 	// open is true while the last block takes lines.
 	open bool
+	// lastHeads and lastTexts are the room that the last run needed.
+	lastHeads, lastTexts int
 	// first and end bound the indexes of the lines.
 	first, end int
 	// size is in bytes. A block that is being packed counts for no tier.
@@ -111,7 +115,7 @@ func (s *store) append(key storeKey, line *storedLine) {
 		s.logs[key] = h
 	}
 	if !h.open {
-		h.blocks, h.bodies, h.open = append(h.blocks, block{first: h.end}), append(h.bodies, body{run: s.room()}), true
+		h.blocks, h.bodies, h.open = append(h.blocks, block{first: h.end}), append(h.bodies, body{run: h.room()}), true
 	}
 	b, lines := &h.blocks[len(h.blocks)-1], &h.bodies[len(h.bodies)-1]
 	lines.add(line)
@@ -126,12 +130,9 @@ func (s *store) append(key storeKey, line *storedLine) {
 	s.trim(unpacked, s.seal)
 }
 
-// room spares a new block the cost of growing, if there is enough for every log to have as much.
-func (s *store) room() run {
-	if len(s.logs)*blockBytes*4 > s.limit[unpacked] {
-		return run{}
-	}
-	return run{make([]byte, 0, blockBytes/4), make([]byte, 0, blockBytes)}
+// room spares a new block the cost of growing: it is as large as the log's last came to be.
+func (h *held) room() run {
+	return run{make([]byte, 0, h.lastHeads), make([]byte, 0, h.lastTexts)}
 }
 
 // trim brings a tier within its limit. Relieve must lessen what a log has there.
@@ -169,6 +170,7 @@ func (s *store) seal(h *held) {
 		defer close(job.done)
 		job.packed, job.layout = lines.pack()
 	}()
+	h.lastHeads, h.lastTexts = len(lines.heads)+len(lines.heads)/8, min(len(lines.texts), blockBytes)+lineRoom
 	h.open, s.packing = false, append(s.packing, job)
 	s.account(h, unpacked, -h.size[unpacked])
 	if len(s.packing) > 4*runtime.GOMAXPROCS(0) {

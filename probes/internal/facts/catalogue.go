@@ -83,6 +83,7 @@ type Catalogue struct {
 	Definitions []*Definition
 	byID        map[string]*Definition
 	prelude     string
+	shared      sharedFacts
 	// survey is the scripts that show whether anything has changed on a node's disk.
 	survey []string
 

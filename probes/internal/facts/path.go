@@ -2,6 +2,7 @@ package facts
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -56,7 +56,7 @@ type Destination struct {
 	Direct bool
 }
 
-// Retrace is Trace with a single connection, as long as that shows just what the earlier trace did.
+// Retrace is Trace with a single connection, as long as that shows nothing that the earlier trace did not.
 func (c *Catalogue) Retrace(ctx context.Context, node *remote.Runner, to Destination, earlier Fact) Fact {
 	if to.Direct || earlier.measured == nil {
 		return c.Trace(ctx, node, to)
@@ -66,10 +66,27 @@ func (c *Catalogue) Retrace(ctx context.Context, node *remote.Runner, to Destina
 		return glance
 	}
 	// Without an answer, a trace ends at its first connection anyway.
-	if path, _ := glance.measured.native.(Path); path.State != pathAnswers || reflect.DeepEqual(path, earlier.measured.native) {
+	path, _ := glance.measured.native.(Path)
+	if path.State != pathAnswers {
 		return glance
 	}
+	if whole, _ := earlier.measured.native.(Path); whole.includes(path) {
+		return earlier
+	}
 	return c.Trace(ctx, node, to)
+}
+
+// includes reports whether one connection has shown nothing new of a pool. A pool
+// of several signers includes nothing, since it matters when one of them leaves.
+func (p Path) includes(glance Path) bool {
+	met := false
+	for _, c := range p.Certificates {
+		if len(c.all) == 0 || !bytes.Equal(c.all[0].AuthorityKeyId, glance.Certificates[0].all[0].AuthorityKeyId) {
+			return false
+		}
+		met = met || c.Fingerprint == glance.Certificates[0].Fingerprint
+	}
+	return met && p.State == glance.State && p.Livez == glance.Livez && slices.Equal(p.IPs, glance.IPs)
 }
 
 // Trace tries an address from a node: its name, TCP, TLS and /livez.
@@ -159,6 +176,9 @@ func (p *Path) try(ctx context.Context, node *remote.Runner, host, address strin
 	return nil
 }
 
+// cheapCurves leaves out the post-quantum exchange, which costs both ends and here protects nothing.
+var cheapCurves = []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384, tls.CurveP521}
+
 func (p *Path) connect(parent context.Context, node *remote.Runner, host, address string) (state string, err error) {
 	ctx, cancel := context.WithTimeout(parent, dialLimit)
 	defer cancel()
@@ -170,7 +190,7 @@ func (p *Path) connect(parent context.Context, node *remote.Runner, host, addres
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
 	// The certificate is what is being examined, and no credential is sent.
-	client := tls.Client(conn, &tls.Config{InsecureSkipVerify: true, ServerName: host}) //nolint:gosec // see above
+	client := tls.Client(conn, &tls.Config{InsecureSkipVerify: true, ServerName: host, CurvePreferences: cheapCurves}) //nolint:gosec // see above
 	if client.Handshake() != nil {
 		return pathNoTLS, context.Cause(parent)
 	}

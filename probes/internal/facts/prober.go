@@ -1,8 +1,8 @@
 package facts
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -49,8 +49,8 @@ type Prober struct {
 	node      runner
 
 	facts Set
-	// results are what the facts were made from.
-	results map[string]remote.Result
+	// digests are of what the facts were made from.
+	digests map[string]digest
 	last    survey
 	// still counts the surveys in a row that found the files as the one before.
 	still int
@@ -58,7 +58,7 @@ type Prober struct {
 
 // NewProber returns a Prober that knows nothing yet. It is for one goroutine.
 func (c *Catalogue) NewProber(node runner) *Prober {
-	return &Prober{catalogue: c, node: node, facts: Set{}, results: map[string]remote.Result{}}
+	return &Prober{catalogue: c, node: node, facts: Set{}, digests: map[string]digest{}}
 }
 
 // Probe measures the node. A probe that fails gives an unknown fact; the error
@@ -125,7 +125,7 @@ func (p *Prober) run(ctx context.Context, asked []*Definition, err error) (Set, 
 			p.record(d, results[i])
 		} else {
 			p.facts[d.ID] = Unknown(fmt.Errorf("%s was not read: %w", d.About, err))
-			delete(p.results, d.ID)
+			delete(p.digests, d.ID)
 		}
 	}
 	return p.facts, err
@@ -144,13 +144,24 @@ func (p *Prober) due(d *Definition, depth Depth, now survey) bool {
 	return !d.Static || depth > Routine || p.still < stillRounds
 }
 
+// digest stands for a script's result.
+type digest struct {
+	sum    [sha256.Size]byte
+	status int
+}
+
 func (p *Prober) record(d *Definition, result remote.Result) {
-	old, had := p.results[d.ID]
+	now := digest{sha256.Sum256(result.Output), result.Status}
 	// A clock that says the same again has stopped.
-	if had && old.Status == result.Status && bytes.Equal(old.Output, result.Output) && d.Type != "clock" {
+	if p.digests[d.ID] == now && d.Type != "clock" {
 		return
 	}
-	p.facts[d.ID], p.results[d.ID] = p.catalogue.interpret(d, result, p.node.Unprivileged()), result
+	interpret := func() Fact { return p.catalogue.interpret(d, result, p.node.Unprivileged()) }
+	if p.digests[d.ID] = now; d.Static && p.node.Unprivileged() == nil {
+		p.facts[d.ID] = p.catalogue.shared.fact(sharedKey{d, now}, interpret)
+	} else {
+		p.facts[d.ID] = interpret()
+	}
 }
 
 // survey is how the files and programs behind a node's facts stand. What could not be seen is empty.

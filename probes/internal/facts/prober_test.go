@@ -2,6 +2,7 @@ package facts
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"net"
 	"net/http"
@@ -152,7 +153,15 @@ func TestPoolIsGoneThroughAgainOnlyAfterAChange(t *testing.T) {
 	}
 	same := retrace(retrace(Fact{}, poolTries), 1)
 
-	mixed := same.measured.native.(Path)
-	mixed.Certificates = append(mixed.Certificates, Certificate{Fingerprint: "of another member"})
-	retrace(Fact{measured: &measurement{native: mixed}}, 1+poolTries)
+	path := same.measured.native.(Path)
+	ours := path.Certificates[0]
+	with := func(certificates ...Certificate) Fact {
+		path.Certificates = certificates
+		return Fact{measured: &measurement{native: path}}
+	}
+	sibling := Certificate{Fingerprint: "of another member", all: ours.all}
+	foreign := Certificate{Fingerprint: "of another cluster", all: []*x509.Certificate{{AuthorityKeyId: []byte("other")}}}
+	retrace(with(sibling, ours), 1)
+	retrace(with(sibling), 1+poolTries)
+	retrace(with(ours, foreign), 1+poolTries)
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/ascii"
 )
 
 // Entry is one record of the journal.
@@ -18,8 +20,8 @@ type Entry struct {
 // ParseJournal reads one record of `journalctl -o json`. Its text is what
 // `journalctl --utc -o short` would print, on one line.
 func ParseJournal(raw []byte) (Entry, bool) {
-	e, ok := parseJournal(string(raw))
-	e.Cursor = strings.Clone(e.Cursor) // or it would keep the whole record alive
+	e, ok := parseJournal(ascii.View(raw))
+	e.Cursor = strings.Clone(e.Cursor) // the rest is a copy already
 	return e, ok
 }
 
@@ -61,18 +63,9 @@ func parseJournal(s string) (Entry, bool) {
 	if err != nil || micros < 0 || when.Year() > lastYear {
 		return Entry{}, false
 	}
-	var message string
-	switch {
-	case at(r.message, 0) == '"':
-		message = unquote(r.message)
-	case r.message == "null":
-		message = "[message too long: run journalctl with --all]"
-	case r.message == "" && !strings.HasSuffix(strings.TrimSpace(s), "}"):
+	if r.message == "" && !strings.HasSuffix(strings.TrimSpace(s), "}") {
 		return Entry{}, false // cut inside its message, which is better shown raw than lost
-	default:
-		message = strings.Join(journalValues(r.message), " ")
 	}
-	message = strings.TrimRight(Clean(message), " ")
 	host := firstValue(r.host)
 	tag := cmp.Or(firstValue(r.identifier), firstValue(r.command), "unknown")
 	pid := cmp.Or(firstValue(r.pid), firstValue(r.syslogPID))
@@ -87,9 +80,10 @@ func parseJournal(s string) (Entry, bool) {
 	if pid != "" {
 		head = append(append(append(head, '['), pid...), ']')
 	}
-	text := string(head) + ": " + message
+	head = append(head, ": "...)
+	text := withMessage(head, r.message)
 
-	h := header{rest: text[len(text)-len(message):], program: programName(text[tagAt : tagAt+len(tag)])}
+	h := header{rest: text[len(head):], program: programName(text[tagAt : tagAt+len(tag)])}
 	if p := firstValue(r.priority); len(p) == 1 && isDigit(p[0]) {
 		h.level = priorityLevel(int(p[0] - '0'))
 	}
@@ -97,6 +91,23 @@ func parseJournal(s string) (Entry, bool) {
 	h.readEvent()
 	line := Line{Time: when, Clock: ExactClock, Level: h.level, Program: h.program, Text: text, Body: len(text) - len(h.rest)}
 	return Entry{Line: line, Cursor: firstValue(r.cursor)}, true
+}
+
+// withMessage returns head, followed by the clean text of an undecoded MESSAGE.
+func withMessage(head []byte, value string) string {
+	var b strings.Builder
+	b.Grow(len(head) + len(value))
+	b.Write(head)
+	// Nearly every message can be decoded in place, and is clean.
+	if at(value, 0) == '"' && unescapeQuotes(&b, value[1:len(value)-1]) {
+		if message := b.String()[len(head):]; cleanPrefix(message) == len(message) {
+			return b.String()[:len(head)+len(strings.TrimRight(message, " "))]
+		}
+	}
+	if value == "null" {
+		return string(head) + "[message too long: run journalctl with --all]"
+	}
+	return string(head) + strings.TrimRight(Clean(strings.Join(journalValues(value), " ")), " ")
 }
 
 // appendShortTime is AppendFormat for "Jan 02 15:04:05 ", without reading a layout.

@@ -84,8 +84,8 @@ func unquote(value string) string {
 		return value
 	}
 	inner := value[1 : len(value)-1]
-	if s, ok := unescapeQuotes(inner); ok {
-		return s
+	if strings.IndexByte(inner, '\\') < 0 {
+		return inner
 	}
 	// Go's syntax is quicker to decode, and lacks only \/ and surrogate pairs.
 	if s, err := strconv.Unquote(value); err == nil {
@@ -98,23 +98,17 @@ func unquote(value string) string {
 	return s
 }
 
-// unescapeQuotes decodes a string that escapes nothing but quotes and backslashes, as nearly all do.
-func unescapeQuotes(s string) (string, bool) {
-	var b strings.Builder
+// unescapeQuotes writes out a string that escapes nothing but quotes and backslashes, or else reports false.
+func unescapeQuotes(to *strings.Builder, s string) bool {
 	for {
-		i := strings.IndexByte(s, '\\')
-		switch {
-		case i < 0 && b.Len() == 0:
-			return s, true
-		case i < 0:
-			b.WriteString(s)
-			return b.String(), true
-		case at(s, i+1) != '"' && at(s, i+1) != '\\':
-			return "", false
+		before, after, escapes := strings.Cut(s, `\`)
+		if to.WriteString(before); !escapes {
+			return true
 		}
-		b.Grow(len(s) - 1)
-		b.WriteString(s[:i])
-		b.WriteByte(s[i+1])
-		s = s[i+2:]
+		if c := at(after, 0); c != '"' && c != '\\' {
+			return false
+		}
+		to.WriteByte(after[0])
+		s = after[1:]
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kbtui/kbtui/probes/internal/ascii"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/rules"
@@ -64,9 +65,15 @@ func (m *Matcher) Match(line logs.Line) []Hit {
 
 // Examine matches a line.
 func (m *Matcher) Examine(line logs.Line) *Examined {
-	e := &Examined{Draft: logs.Draft{Line: line}, Hits: m.Match(line)}
-	e.findTemplate()
+	// Small enough to be inlined, so that a caller which copies the result allocates nothing.
+	e := &Examined{}
+	m.fill(e, line)
 	return e
+}
+
+func (m *Matcher) fill(e *Examined, line logs.Line) {
+	e.Line, e.Hits = line, m.Match(line)
+	e.findTemplate()
 }
 
 func (m *Matcher) examine(e *Examined, r *room) {
@@ -94,11 +101,11 @@ func (m *Matcher) match(line *logs.Line, r *room) []Hit {
 		r.unsampled = 0
 		m.tuner.learn(plain)
 	}
-	candidates := tuned.filter.candidates(view(padded), &r.sifting)
+	candidates := tuned.filter.candidates(ascii.View(padded), &r.sifting)
 	if len(candidates) == 0 {
 		return nil
 	}
-	return m.try(line.Program, view(plain), candidates, r)
+	return m.try(line.Program, ascii.View(plain), candidates, r)
 }
 
 func (m *Matcher) try(program, plain string, candidates []int, r *room) []Hit {

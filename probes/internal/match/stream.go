@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"unsafe"
 
+	"github.com/kbtui/kbtui/probes/internal/ascii"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 )
 
@@ -53,13 +53,10 @@ func (m *Matcher) Stream(parser *logs.Parser, blocks iter.Seq[[]byte], each func
 	}
 }
 
-// view is b as a string, for as long as b does not change.
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
 // draft has a loop for each kind of work, since together their code and tables do not fit the processor's caches.
 func (m *Matcher) draft(parser *logs.Parser, r *room) {
 	lines := r.lines[:0]
-	for text, more := view(r.block), true; more; {
+	for text, more := ascii.View(r.block), true; more; {
 		var raw string
 		raw, text, more = strings.Cut(text, "\n")
 		if len(lines) == cap(lines) {

@@ -46,7 +46,7 @@ func (t *tuner) learn(plain []byte) {
 	}
 	defer t.mu.Unlock()
 	if t.sample = append(t.sample, plain[:min(len(plain), sampledLine)]...); len(t.sample) >= sampleLen {
-		t.current.Store(&tuning{newPrefilter(t.patterns, view(t.sample)), min(16*t.current.Load().every, lastEvery)})
+		t.current.Store(&tuning{newPrefilter(t.patterns, ascii.View(t.sample)), min(16*t.current.Load().every, lastEvery)})
 		t.sample = t.sample[:0]
 	}
 }
