@@ -46,7 +46,7 @@ type Options struct {
 const (
 	// frame is the least time between snapshots.
 	frame = 100 * time.Millisecond
-	// idle is the most: faults lapse as time passes, with no new evidence.
+	// idle is the most on a small fleet: faults lapse as time passes, with no new evidence.
 	idle = 2 * time.Second
 	// inboxSize has room for a batch of lines from each node of a large fleet.
 	inboxSize = 4096
@@ -139,7 +139,8 @@ func (e *Engine) run() {
 			e.publish()
 			// On a large fleet, diagnosing takes at most a fifth of this goroutine's time.
 			dirty, next = false, time.Now().Add(max(frame, min(4*time.Since(began), 2*idle)))
-			timer.Reset(idle)
+			// With no new evidence it takes about a thousandth.
+			timer.Reset(min(max(idle, 1000*time.Since(began)), measureEvery))
 		}
 	}
 }

@@ -16,6 +16,8 @@ const (
 	measureEvery = 10 * time.Second
 	// thoroughEvery is the most rounds between two that take nothing for unchanged.
 	thoroughEvery = 12
+	// traceEvery is the same for trying a path that answered, while the node logs nothing.
+	traceEvery = 3
 	// probeLimit bounds a round on a node that is slow and does not hang, within a scan's default minute.
 	probeLimit = 45 * time.Second
 	traceLimit = 20 * time.Second
@@ -49,8 +51,12 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 		if now := w.logged.Load(); now > logged || depth != facts.Routine {
 			paths, logged = nil, now
 		}
-		var traced facts.Set
-		e.pacer.tracing.pass(ctx, runner.Dials, func() { traced = w.trace(ctx, runner, set, nil, paths) })
+		// So does a path that breaks.
+		var traced, trusted facts.Set
+		if round%traceEvery != 0 {
+			trusted = paths.Answering()
+		}
+		e.pacer.tracing.pass(ctx, runner.Dials, func() { traced = w.trace(ctx, runner, set, trusted, paths) })
 		paths = traced
 		e.post(func() { record(); n.paths, n.traced = traced, began })
 

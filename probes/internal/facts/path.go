@@ -76,6 +76,20 @@ func (c *Catalogue) Retrace(ctx context.Context, node *remote.Runner, to Destina
 	return c.Trace(ctx, node, to)
 }
 
+// Answering returns those of the traced paths at whose end an API server answered.
+func (s Set) Answering() Set {
+	answering := Set{}
+	for address, fact := range s {
+		if fact.measured == nil {
+			continue
+		}
+		if path, _ := fact.measured.native.(Path); path.State == pathAnswers && len(path.Certificates) > 0 && path.includes(path) {
+			answering[address] = fact
+		}
+	}
+	return answering
+}
+
 // includes reports whether one connection has shown nothing new of a pool. A pool
 // of several signers includes nothing, since it matters when one of them leaves.
 func (p Path) includes(glance Path) bool {
