@@ -34,8 +34,8 @@ func BenchmarkStorm(b *testing.B) {
 	ownCPU, simulatorCPU := c.watchCPU(), process{b, f.Process.Pid}.watchCPU()
 	var onOverview, inLog []time.Duration
 	var lag float64
-	for part := range time.Duration(parts) {
-		end := began.Add((part + 1) * length / parts)
+	for part := range parts {
+		end := began.Add(time.Duration(part+1) * length / parts)
 		onOverview = append(onOverview, c.timeKeys(end.Add(-length/parts/2), overviewMoves)...)
 		c.Type("l")
 		c.WaitMatch(`line \d+/\d+`)

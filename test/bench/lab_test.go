@@ -45,7 +45,7 @@ func lab(b *testing.B, args ...string) string {
 // inLab moves a command into the lab's network.
 func inLab(cmd *exec.Cmd) *exec.Cmd {
 	moved := exec.Command(labScript, slices.Concat([]string{"exec", "lab"}, cmd.Args)...)
-	moved.Env = append(cmd.Env, "LAB_DIR="+labPath())
+	moved.Env = slices.Concat(cmd.Env, []string{"LAB_DIR=" + labPath()})
 	return moved
 }
 

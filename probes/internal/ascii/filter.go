@@ -4,8 +4,10 @@ package ascii
 type Window uint64
 
 const (
-	// WindowLen and Stride are in bytes.
-	WindowLen, Stride = 5, 4
+	// WindowLen is in bytes.
+	WindowLen = 5
+	// Stride is the bytes from one window that is looked at to the next.
+	Stride = 4
 	// WindowBits are those of each byte that a Window keeps.
 	WindowBits = 0x5f
 	// Overrun is how many bytes Look may read past the last window that it looks at.

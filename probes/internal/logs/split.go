@@ -38,8 +38,10 @@ func SplitBlocks(r io.Reader, each func(lines []byte) error) error {
 	s := splitter{each: each}
 	var readErr error
 	for buf, n := make([]byte, BlockLen), 0; readErr == nil; {
-		for more := 0; n < len(buf) && readErr == nil; n += more {
+		for n < len(buf) && readErr == nil {
+			var more int
 			more, readErr = r.Read(buf[n:])
+			n += more
 		}
 		// What follows the last LF waits for the next round, unless nothing else would be left of this one.
 		var err error

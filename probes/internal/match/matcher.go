@@ -89,9 +89,10 @@ func (e *Examined) findTemplate() {
 
 // match adds the line's hits to the room's, and returns them.
 func (m *Matcher) match(line *logs.Line, r *room) []Hit {
-	plain, isASCII := logs.AppendPlain(append(r.plain[:0], leftMargin...), line.Text)
-	r.plain = append(plain, rightMargin...)
-	plain, padded := plain[len(leftMargin):], r.plain
+	padded, isASCII := logs.AppendPlain(append(r.plain[:0], leftMargin...), line.Text)
+	padded = append(padded, rightMargin...)
+	plain := padded[len(leftMargin) : len(padded)-len(rightMargin)]
+	r.plain = padded
 	if !isASCII {
 		r.folded = append(fold(append(r.folded[:0], leftMargin...), plain), rightMargin...)
 		padded = r.folded

@@ -74,7 +74,8 @@ func (f *prefilter) candidates(text string, room *sifting) []int {
 	if len(found) == 0 {
 		return f.always
 	}
-	touched, complete := room.touched[:0], append(room.complete[:0], f.always...)
+	touched, complete := room.touched[:0], room.complete[:0]
+	complete = append(complete, f.always...)
 	for _, l := range found {
 		for _, served := range l.serves {
 			if room.satisfied[served.pattern] == 0 {

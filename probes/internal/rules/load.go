@@ -106,7 +106,7 @@ func (s *Set) read(tree fs.FS, label string) ([]*Rule, error) {
 		read = append(read, rule)
 		s.byID[rule.ID] = rule
 	}
-	return read, errors.Join(append(errs, err)...)
+	return read, errors.Join(errors.Join(errs...), err)
 }
 
 func ruleFiles(tree fs.FS) (names []string, err error) {

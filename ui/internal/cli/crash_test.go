@@ -59,8 +59,11 @@ func TestAPanicInTheSessionRestoresTheTerminal(t *testing.T) {
 	must(command.Start())
 	tty.Close()
 	output := bufio.NewReader(screen)
-	for line := ""; !strings.Contains(line, "doomed"); must(err) {
-		line, err = output.ReadString('\n')
+	// A frame has no line ends.
+	for drawn := ""; !strings.Contains(drawn, "doomed"); {
+		more, err := output.ReadString('d')
+		must(err)
+		drawn += more
 	}
 	light.Close()
 	rest, _ := io.ReadAll(output) // a terminal ends in an error

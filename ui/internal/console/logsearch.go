@@ -33,11 +33,11 @@ func newPattern(text string, isRegexp bool) (pattern, error) {
 	return pattern{re, text}, err
 }
 
-func (p pattern) in(line probes.Line) (start, end int, ok bool) {
+func (p pattern) in(line probes.Line) (start, end int) {
 	if at := p.FindStringIndex(line.Text); at != nil {
-		return at[0], at[1], true
+		return at[0], at[1]
 	}
-	return 0, 0, false
+	return 0, 0
 }
 
 // patternForm hands use the pattern that is typed, or nil for none.

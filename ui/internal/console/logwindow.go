@@ -59,7 +59,7 @@ func (w logWindow) quote(place int) (q quote, gutter row, note string) {
 		}
 	}
 	if w.search != nil {
-		start, end, _ = w.search.in(line.Line)
+		start, end = w.search.in(line.Line)
 	}
 	cursor, tail := spaces(1), spaces(1)
 	mark, marked := markOn(w.marks, line.spot())

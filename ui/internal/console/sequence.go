@@ -106,7 +106,7 @@ func (s sequence) seek(ctx context.Context, from, by int, wanted goal) (found fo
 		if place, ok := s.nearest(ctx, stretch[0], stretch[1], backward, wanted); ok {
 			line, _ := s.line(place)
 			if found = (focus{line.spot(), line.Start, line.End}); wanted.pattern != nil {
-				found.start, found.end, _ = wanted.pattern.in(line.Line)
+				found.start, found.end = wanted.pattern.in(line.Line)
 			}
 			return found, i > 0, true
 		}
