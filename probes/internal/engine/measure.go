@@ -34,7 +34,7 @@ func (w *worker) readFacts(ctx context.Context, runner *remote.Runner) error {
 	for round := 1; ; round++ {
 		began := time.Now()
 		set, err := limited(ctx, func(ctx context.Context) (facts.Set, error) {
-			if round == 1 && e.options.Once && !e.options.KeepLines {
+			if round == 1 && !e.keepsEvidence() {
 				return prober.Skim(ctx)
 			}
 			return prober.Probe(ctx, depth)

@@ -83,9 +83,12 @@ func (e *Engine) node(name string) *node {
 	return nil
 }
 
+// keepsEvidence reports whether lines and facts are wanted beyond a diagnosis: for the console, or a bundle.
+func (e *Engine) keepsEvidence() bool { return !e.options.Once || e.options.KeepLines }
+
 func (e *Engine) add(n *node, name string, line *match.Examined) {
 	n.source(name).tally.Add(line)
-	if !e.options.Once || e.options.KeepLines {
+	if e.keepsEvidence() {
 		e.keep(storeKey{n.Name, name}, line)
 	}
 }

@@ -98,7 +98,7 @@ func (e *Engine) addAll(n *node, name string, lines []match.Examined) {
 		return
 	}
 	n.source(name).tally.AddAll(lines)
-	if !e.options.Once || e.options.KeepLines {
+	if e.keepsEvidence() {
 		for i := range lines {
 			e.keep(storeKey{n.Name, name}, &lines[i])
 		}
