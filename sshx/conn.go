@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,12 +40,33 @@ type Conn struct {
 	workers sync.WaitGroup
 }
 
-func newConn(parent context.Context, name string, client *ssh.Client) *Conn {
-	c := &Conn{name: name, client: client}
+// loggedIn is what ssh.NewClientConn gives.
+type loggedIn struct {
+	ssh.Conn
+	channels <-chan ssh.NewChannel
+	requests <-chan *ssh.Request
+}
+
+// newConn does in one goroutine what ssh.NewClient takes three for. On a large fleet, stacks are much of the memory.
+func newConn(parent context.Context, name string, login loggedIn) *Conn {
+	c := &Conn{name: name, client: &ssh.Client{Conn: login.Conn}}
 	c.alive, c.end = context.WithCancelCause(parent)
-	c.spawn(func() {
-		_ = client.Wait()
-		c.end(errLost)
+	c.workers.Go(func() {
+		defer c.end(errLost)
+		for { // Both close when the connection ends, as it has if an answer fails.
+			select {
+			case channel, open := <-login.channels:
+				if !open {
+					return
+				}
+				_ = channel.Reject(ssh.UnknownChannelType, "kbtui accepts no channel")
+			case request, open := <-login.requests:
+				if !open {
+					return
+				}
+				_ = request.Reply(false, nil)
+			}
+		}
 	})
 	return c
 }
@@ -102,16 +124,23 @@ func (c *Conn) Close() error {
 	return nil
 }
 
-// watchedLink notes that the peer has sent something.
+// watchedLink notes that the peer has sent something, and gives way to other work.
 type watchedLink struct {
 	net.Conn
 	heard atomic.Bool
+	// turn is shared by all links, and has one place.
+	turn semaphore
 }
 
 func (l *watchedLink) Read(p []byte) (int, error) {
 	n, err := l.Conn.Read(p)
 	if n > 0 {
 		l.heard.Store(true)
+		// What has been read sets off a chain of goroutines. One link at a time goes to the back of Go's
+		// queue, so a flood waits in the sockets, and a key press is not behind a thousand such chains.
+		l.turn <- struct{}{}
+		runtime.Gosched()
+		l.turn.release()
 	}
 	return n, err
 }
@@ -125,16 +154,23 @@ func (c *Conn) keepAlive(link *watchedLink, interval time.Duration) {
 		_, _, _ = c.client.SendRequest("keepalive@openssh.com", true, nil)
 		pinging.Store(false)
 	}
-	c.spawn(func() {
+	var next func(silent int)
+	next = func(silent int) {
 		// On one beat, all connections cost a single wake-up.
-		for silent := 0; sleep(c.alive, time.Until(time.Now().Truncate(interval).Add(interval))) == nil; {
-			if link.heard.Swap(false) {
-				silent = 0
-			} else if silent++; silent == silentIntervals {
+		time.AfterFunc(time.Until(time.Now().Truncate(interval).Add(interval)), func() {
+			switch {
+			case c.alive.Err() != nil:
+			case link.heard.Swap(false):
+				next(0)
+			case silent+1 == silentIntervals:
 				c.end(errSilent)
-			} else if !pinging.Swap(true) {
-				c.spawn(ping)
+			default:
+				if !pinging.Swap(true) {
+					c.spawn(ping)
+				}
+				next(silent + 1)
 			}
-		}
-	})
+		})
+	}
+	next(0)
 }

@@ -50,11 +50,11 @@ type login struct {
 }
 
 // handshake logs in over link, which it closes on failure. It also returns the password, if one was used.
-func (d *Dialer) handshake(ctx context.Context, link net.Conn, s *settings) (*ssh.Client, string, error) {
+func (d *Dialer) handshake(ctx context.Context, link net.Conn, s *settings) (loggedIn, string, error) {
 	verifier, err := newVerifier(s, &d.trust)
 	if err != nil {
 		_ = link.Close()
-		return nil, "", err
+		return loggedIn{}, "", err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -82,10 +82,10 @@ func (d *Dialer) handshake(ctx context.Context, link net.Conn, s *settings) (*ss
 	}
 	if err != nil {
 		_ = link.Close()
-		return nil, "", loginError(err, link, l, banner.String())
+		return loggedIn{}, "", loginError(err, link, l, banner.String())
 	}
 	l.pass()
-	return ssh.NewClient(conn, channels, requests), l.worked, nil
+	return loggedIn{conn, channels, requests}, l.worked, nil
 }
 
 func (d *Dialer) newLogin(ctx context.Context, s *settings) *login {

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -21,8 +23,8 @@ const preamble = `export LC_ALL=C PATH="$PATH:/usr/local/sbin:/usr/local/bin:/us
 // flushTimeout bounds Close's wait for a shell that has stopped reading.
 const flushTimeout = time.Second
 
-// A shell's buffers are small because a fleet has thousands of shells. The SSH library keeps two more as large as the largest write.
-const inputBuffer, outputBuffer, lineBuffer = 2 << 10, 4 << 10, 256
+// A shell's buffers are small because a fleet has thousands of shells. The SSH library keeps two as large as the largest write.
+const largestWrite, outputBuffer, lineBuffer = 1 << 10, 4 << 10, 256
 
 // Shell starts a POSIX sh on the node, as root unless [Conn.Unprivileged] says
 // otherwise, with LC_ALL=C and the system directories in its PATH. ctx bounds
@@ -48,17 +50,21 @@ func (c *Conn) Shell(ctx context.Context) (io.ReadWriteCloser, error) {
 	return sh, nil
 }
 
-// shell puts a pipe on each side of a channel, because a channel's own Read and
-// Write block until the peer agrees to close, and sshd does not agree while
-// the process lives.
+// shell leaves a channel's Read and Write to other goroutines, because they block until
+// the peer agrees to close, and sshd does not agree while the process lives.
 type shell struct {
+	conn    *Conn
 	channel ssh.Channel
-	stdin   *io.PipeWriter
 	stdout  *io.PipeReader
 	output  *bufio.Reader // reads stdout
 	stderr  tail
-	flushed chan struct{} // closed once stdin and its EOF are sent
 	ended   chan struct{} // closed once the peer has closed the channel and stderr is complete
+
+	// writable ends when no more may be written, and writing has one place.
+	writable    context.Context
+	stopWriting context.CancelCauseFunc
+	writing     semaphore
+	closing     sync.Once
 }
 
 // earlyExit is a shell that ended before it ran a command.
@@ -127,27 +133,17 @@ func (c *Conn) startShell(ctx context.Context, how launch) (*shell, error) {
 	return sh, nil
 }
 
-// attach starts the goroutines that move a channel's data.
+// attach starts the goroutines that read a channel.
 func (c *Conn) attach(channel ssh.Channel, requests <-chan *ssh.Request) (*shell, error) {
-	fromCaller, stdin := io.Pipe()
 	stdout, toCaller := io.Pipe()
 	sh := &shell{
-		channel: channel, stdin: stdin, stdout: stdout, output: bufio.NewReaderSize(stdout, lineBuffer),
-		flushed: make(chan struct{}), ended: make(chan struct{}),
+		conn: c, channel: channel, stdout: stdout, output: bufio.NewReaderSize(stdout, lineBuffer),
+		ended: make(chan struct{}), writing: make(semaphore, 1),
 	}
-	sendInput := func() {
-		_, err := io.CopyBuffer(channel, fromCaller, make([]byte, inputBuffer))
-		fromCaller.CloseWithError(err)
-		_ = channel.CloseWrite()
-		close(sh.flushed)
-	}
-	// When the connection ends, nobody may be left to read or close the pipes.
-	release := func() {
-		fromCaller.CloseWithError(context.Cause(c.alive))
-		toCaller.CloseWithError(context.Cause(c.alive))
-	}
+	sh.writable, sh.stopWriting = context.WithCancelCause(c.alive)
 	receiveOutput := func() {
-		stop := context.AfterFunc(c.alive, release)
+		// When the connection ends, nobody may be left to read or close the pipe.
+		stop := context.AfterFunc(c.alive, func() { toCaller.CloseWithError(context.Cause(c.alive)) })
 		defer stop()
 		_, _ = io.CopyBuffer(toCaller, channel, make([]byte, outputBuffer))
 		toCaller.CloseWithError(context.Cause(c.alive)) // EOF while the connection lives
@@ -161,10 +157,10 @@ func (c *Conn) attach(channel ssh.Channel, requests <-chan *ssh.Request) (*shell
 	awaitEnd := func() {
 		ssh.DiscardRequests(requests)
 		<-drained
-		_ = fromCaller.Close()
+		sh.stopWriting(io.ErrClosedPipe)
 		close(sh.ended)
 	}
-	if !c.spawn(sendInput, receiveOutput, drainStderr, awaitEnd) {
+	if !c.spawn(receiveOutput, drainStderr, awaitEnd) {
 		return nil, context.Cause(c.alive)
 	}
 	return sh, nil
@@ -235,16 +231,53 @@ func (sh *shell) hasEnded() bool {
 	}
 }
 
-func (sh *shell) Read(p []byte) (int, error)  { return sh.output.Read(p) }
-func (sh *shell) Write(p []byte) (int, error) { return sh.stdin.Write(p) }
+func (sh *shell) Read(p []byte) (int, error) { return sh.output.Read(p) }
+
+func (sh *shell) Write(p []byte) (int, error) {
+	if sh.writable.Err() != nil || sh.writing.acquire(sh.writable) != nil {
+		return 0, context.Cause(sh.writable)
+	}
+	own, written := bytes.Clone(p), make(chan error, 1)
+	write := func() {
+		defer sh.writing.release()
+		var err error
+		for piece := range slices.Chunk(own, largestWrite) {
+			if _, err = sh.channel.Write(piece); err != nil {
+				break
+			}
+		}
+		written <- err
+	}
+	if !sh.conn.spawn(write) {
+		sh.writing.release()
+	}
+	select {
+	case err := <-written:
+		if err != nil {
+			return 0, err
+		}
+		return len(p), nil
+	case <-sh.writable.Done():
+		return 0, context.Cause(sh.writable)
+	}
+}
 
 func (sh *shell) Close() error {
-	_ = sh.stdout.Close()
-	_ = sh.stdin.Close()
-	select {
-	case <-sh.flushed:
-	case <-time.After(flushTimeout):
-	}
-	_ = sh.channel.Close() // fails only when it is closed already
+	sh.closing.Do(func() {
+		_ = sh.stdout.Close()
+		sh.stopWriting(io.ErrClosedPipe)
+		flushed := make(chan struct{})
+		if sh.conn.spawn(func() {
+			defer close(flushed)
+			sh.writing <- struct{}{} // for good
+			_ = sh.channel.CloseWrite()
+		}) {
+			select {
+			case <-flushed:
+			case <-time.After(flushTimeout):
+			}
+		}
+		_ = sh.channel.Close() // fails only when it is closed already
+	})
 	return nil
 }

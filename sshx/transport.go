@@ -42,7 +42,7 @@ func (d *Dialer) reach(ctx context.Context, name string, s *settings) (c *Conn, 
 	}
 	defer release()
 
-	link := &watchedLink{}
+	link := &watchedLink{turn: d.reading}
 	switch {
 	case jumpHost != nil:
 		link.Conn, err = jumpHost.forward(ctx, s, d.timeouts.connect)
@@ -57,11 +57,11 @@ func (d *Dialer) reach(ctx context.Context, name string, s *settings) (c *Conn, 
 	if err != nil {
 		return nil, err
 	}
-	client, password, err := d.handshake(ctx, link, s)
+	login, password, err := d.handshake(ctx, link, s)
 	if err != nil {
 		return nil, err
 	}
-	c = newConn(d.open, name, client)
+	c = newConn(d.open, name, login)
 	c.loginPassword = password
 	c.keepAlive(link, d.timeouts.keepalive)
 	d.users.Add(1)

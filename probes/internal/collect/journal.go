@@ -20,7 +20,7 @@ const JournalName = "journal"
 // hours of a kubelet in a crash loop, and a second or two of the node's time.
 const journalHistory = 10000
 
-// journalFields are those that logs.ParseJournal reads. Leaving out the rest shrinks an entry to a third.
+// journalFields are those that logs.JournalParser reads. Leaving out the rest shrinks an entry to a third.
 const journalFields = "--output-fields=MESSAGE,PRIORITY,SYSLOG_IDENTIFIER,SYSLOG_PID,_COMM,_PID,_HOSTNAME"
 
 // syslog is read in the journal's place on a node that keeps none.
@@ -33,13 +33,13 @@ var (
 
 // Journal reads one node's journal, or its syslog file.
 type Journal struct {
-	matches []string
+	source JournalSource
 	// start is when reading was to begin, or zero for the last entries.
 	start time.Time
 	// stall is how long a read that should end may print nothing.
 	stall time.Duration
 	// cursor is that of the last entry handed over, and boots holds every such entry's.
-	cursor cursor
+	cursor []byte
 	boots  map[string]bool
 	// orphaned says that the journal has lost the cursor's entry and has nothing after it.
 	orphaned bool
@@ -53,23 +53,26 @@ type Journal struct {
 
 // NewJournal returns a reader that starts since ago, or with 0 at the last entries.
 func NewJournal(source JournalSource, since time.Duration) *Journal {
-	var matches []string
+	j := &Journal{source: source, stall: 30 * time.Second, boots: map[string]bool{}, files: NewFiles(syslog, since)}
+	if since > 0 {
+		j.start = time.Now().Add(-since)
+	}
+	return j
+}
+
+// matches returns journalctl's arguments that pick the entries.
+func (s JournalSource) matches() (matches []string) {
 	add := func(field string, values []string) {
 		for _, value := range values {
 			matches = append(matches, field+"="+value)
 		}
 		matches = append(matches, "+")
 	}
-	add("_SYSTEMD_UNIT", source.Units)
-	add("UNIT", source.Units)
-	add("SYSLOG_IDENTIFIER", source.Programs)
+	add("_SYSTEMD_UNIT", s.Units)
+	add("UNIT", s.Units)
+	add("SYSLOG_IDENTIFIER", s.Programs)
 	// What logger(1) writes, which is how provisioning scripts report.
-	matches = append(matches, "_TRANSPORT=syslog", "SYSLOG_FACILITY=1")
-	j := &Journal{matches: matches, stall: 30 * time.Second, boots: map[string]bool{}, files: NewFiles(syslog, since)}
-	if since > 0 {
-		j.start = time.Now().Add(-since)
-	}
-	return j
+	return append(matches, "_TRANSPORT=syslog", "SYSLOG_FACILITY=1")
 }
 
 // Failing reports whether the last read found nothing to read from.
@@ -84,10 +87,10 @@ func (j *Journal) CatchUp(ctx context.Context, node *remote.Runner, sink Sink) e
 	if err != nil {
 		return err
 	}
-	if problem == nil && j.cursor == "" && j.start.IsZero() {
+	if problem == nil && len(j.cursor) == 0 && j.start.IsZero() {
 		problem = errors.New("it holds nothing from the kernel, the kubelet, a container runtime or cloud-init")
 	}
-	if problem != nil && j.cursor == "" && !errors.Is(problem, errStalled) {
+	if problem != nil && len(j.cursor) == 0 && !errors.Is(problem, errStalled) {
 		if err := j.pollFiles(ctx, node, linesOnly{sink}); err != nil {
 			return err
 		}
@@ -129,7 +132,7 @@ func (j *Journal) catchUp(ctx context.Context, node *remote.Runner, sink Sink) (
 	defer stall.Stop()
 
 	const gap = "entries may be missing here: the journal no longer has the last one that was read"
-	last, seeking := j.cursor, j.cursor != "" && !j.orphaned
+	last, seeking := cursor(j.cursor), len(j.cursor) > 0 && !j.orphaned
 	problem, err = j.read(ctx, node.Stream, j.from(), func(entry logs.Entry) {
 		stall.Reset(j.stall)
 		switch at := cursor(entry.Cursor); {
@@ -159,7 +162,7 @@ func (j *Journal) catchUp(ctx context.Context, node *remote.Runner, sink Sink) (
 // from is journalctl's option for where to begin.
 func (j *Journal) from() string {
 	switch {
-	case j.cursor != "" && !j.orphaned:
+	case len(j.cursor) > 0 && !j.orphaned:
 		return "--cursor=" + string(j.cursor)
 	case j.start.IsZero() || j.orphaned:
 		return fmt.Sprintf("--lines=%d", journalHistory)
@@ -169,8 +172,10 @@ func (j *Journal) from() string {
 }
 
 func (j *Journal) deliver(entry logs.Entry, sink Sink) {
-	j.cursor, j.orphaned = cursor(entry.Cursor), false
-	j.boots[j.cursor.boot()] = true
+	j.cursor, j.orphaned = append(j.cursor[:0], entry.Cursor...), false
+	if boot := cursor(entry.Cursor).boot(); !j.boots[boot] {
+		j.boots[strings.Clone(boot)] = true
+	}
 	sink.Line(JournalName, entry.Line)
 }
 
@@ -182,10 +187,10 @@ func (j *Journal) Follow(ctx context.Context, node *remote.Runner, sink Sink) er
 		return nil
 	}
 	from := "--since=-5s"
-	if j.cursor != "" {
+	if len(j.cursor) > 0 {
 		from = j.from()
 	}
-	last, seeking := j.cursor, j.cursor != ""
+	last, seeking := cursor(j.cursor), len(j.cursor) > 0
 	problem, err := j.read(ctx, node.Follow, from, func(entry logs.Entry) {
 		if at := cursor(entry.Cursor); seeking && (at.sameEntry(last) || at.before(last)) {
 			return
@@ -211,8 +216,9 @@ func (j *Journal) read(ctx context.Context, stream streamer, from string, each f
 		command = append(command, journalFields)
 	}
 	var complaint string
-	status, err := stream(ctx, append(command, j.matches...), func(raw []byte) {
-		if entry, ok := logs.ParseJournal(raw); ok {
+	var parser logs.JournalParser
+	status, err := stream(ctx, append(command, j.source.matches()...), func(raw []byte) {
+		if entry, ok := parser.Parse(raw); ok {
 			each(entry)
 		} else if complaint == "" && !bytes.HasPrefix(raw, []byte("{")) {
 			complaint = string(raw)

@@ -44,13 +44,7 @@ func (l listing) rotated() bool { return l.path != l.log }
 // list returns the log files and their rotations. Those of one log come oldest
 // first, and so do a container's runs.
 func (f *Files) list(ctx context.Context, node *remote.Runner) ([]listing, error) {
-	script := "stat -L -c '%i %s %Y %F:%n'"
-	for _, source := range f.sources.Files {
-		if script += " " + source.Path; !strings.HasSuffix(source.Path, "*") {
-			script += " " + source.Path + ".[0-9]* " + source.Path + "-[0-9]*"
-		}
-	}
-	result, err := node.Run(ctx, script+" 2>/dev/null") // a pattern that matches nothing is no fault
+	result, err := node.Run(ctx, f.sources.listScript())
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +52,16 @@ func (f *Files) list(ctx context.Context, node *remote.Runner) ([]listing, error
 		f.printed, f.listed, f.quiet = result.Output, f.parse(string(result.Output)), 0
 	}
 	return f.listed, nil
+}
+
+func (s Sources) listScript() string {
+	words := append(make([]string, 0, 2+3*len(s.Files)), "stat -L -c '%i %s %Y %F:%n'")
+	for _, source := range s.Files {
+		if words = append(words, source.Path); !strings.HasSuffix(source.Path, "*") {
+			words = append(words, source.Path+".[0-9]*", source.Path+"-[0-9]*")
+		}
+	}
+	return strings.Join(append(words, "2>/dev/null"), " ") // a pattern that matches nothing is no fault
 }
 
 func (f *Files) parse(output string) []listing {

@@ -71,7 +71,7 @@ func (b *bench) add(node, source string, line logs.Line) {
 	n := b.node(node)
 	for _, s := range n.Sources {
 		if s.Name == source {
-			s.Add(b.matcher.Examine(line))
+			s.Add(*b.matcher.Examine(line))
 			return
 		}
 	}

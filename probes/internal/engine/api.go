@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/remote"
+	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
 // API is a client of the Kubernetes API. Its errors are fs.ErrNotExist for
@@ -77,7 +78,7 @@ func (e *Engine) monitorAPI() {
 				e.api.link, e.api.reason = link, words(err)
 			}
 		})
-		if !sleep(e.ctx, pingEvery) {
+		if !wait.For(e.ctx, pingEvery) {
 			return
 		}
 	}

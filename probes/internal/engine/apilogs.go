@@ -128,10 +128,10 @@ type apiSink struct {
 }
 
 func (s apiSink) Line(source string, line logs.Line) {
-	examined := s.engine.matcher.Examine(line)
+	examined := s.engine.matcher.Examine(line.Clone())
 	s.post(func() {
 		s.node.source(source).fromAPI = true
-		s.engine.add(s.node, source, examined)
+		s.engine.add(s.node, source, *examined)
 	})
 }
 

@@ -75,6 +75,9 @@ func (r *run) add(line *storedLine) {
 	r.heads, r.texts = append(append(r.heads, h[:]...), line.Program...), append(r.texts, line.Text...)
 }
 
+// fits reports whether there is room for a line's text. Heads are small enough to be left to grow.
+func (r run) fits(line *storedLine) bool { return len(r.texts)+len(line.Text) <= cap(r.texts) }
+
 func (r run) size() int { return cap(r.heads) + cap(r.texts) }
 
 // placed is a line of a run: its number there, and where its text is.
@@ -96,10 +99,10 @@ func (r run) lines(from, to int) iter.Seq[placed] {
 	}
 }
 
-// redacted returns some of the lines without their secrets, in the room that into has.
-func (r run) redacted(from, to int, into run) run {
+// redacted returns the lines without their secrets, in the room that into has.
+func (r run) redacted(into run) run {
 	out := run{into.heads[:0], into.texts[:0]}
-	for p := range r.lines(from, to) {
+	for p := range r.lines(0, blockLines) {
 		text := ascii.View(r.texts[p.start:p.end])
 		clean, at := redact.Text(text), len(out.heads)
 		out.heads, out.texts = append(out.heads, p.head...), append(out.texts, clean...)
@@ -141,7 +144,7 @@ func sized(b []byte, n int) []byte {
 func (r run) pack() ([]byte, layout) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	w.run = r.redacted(0, blockLines, w.run)
+	w.run = r.redacted(w.run)
 	n := gramsSize(len(w.texts))
 	w.packed = sized(w.packed, n+s2.MaxEncodedLen(len(w.heads))+s2.MaxEncodedLen(len(w.texts)))
 	grams(w.packed[:n]).fill(w.texts)

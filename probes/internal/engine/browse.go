@@ -78,7 +78,7 @@ func (e *Engine) Mark(node, source string, index int, note string) error {
 		return errors.New("the line is no longer held")
 	}
 	l := lines[0]
-	mark := Mark{Note: redact.Text(logs.Clean(note)), Evidence: diagnose.Evidence{
+	mark := Mark{Note: redact.Shown(note), Evidence: diagnose.Evidence{
 		Node: node, Source: source, Index: index, Program: l.Program, Time: l.Time, Text: l.Text, Start: l.Start, End: l.End,
 	}}
 	return e.inTurn(func() {

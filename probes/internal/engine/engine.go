@@ -48,7 +48,7 @@ const (
 	frame = 100 * time.Millisecond
 	// idle is the most on a small fleet: faults lapse as time passes, with no new evidence.
 	idle = 2 * time.Second
-	// inboxSize has room for a batch of lines from each node of a large fleet.
+	// inboxSize has room for a few changes from each node of a large fleet.
 	inboxSize = 4096
 )
 
@@ -71,6 +71,7 @@ type Engine struct {
 	workers *group
 	inbox   chan func()
 	pacer   *pacer
+	intake  intake
 
 	snapshot atomic.Pointer[Snapshot]
 	changed  chan struct{}
@@ -137,8 +138,8 @@ func (e *Engine) run() {
 		case <-timer.C:
 			began := time.Now()
 			e.publish()
-			// On a large fleet, diagnosing takes at most a fifth of this goroutine's time.
-			dirty, next = false, time.Now().Add(max(frame, min(4*time.Since(began), 2*idle)))
+			// On a large fleet, diagnosing takes at most a tenth of this goroutine's time.
+			dirty, next = false, time.Now().Add(max(frame, min(9*time.Since(began), 2*idle)))
 			// With no new evidence it takes about a thousandth.
 			timer.Reset(min(max(idle, 1000*time.Since(began)), measureEvery))
 		}
@@ -204,15 +205,5 @@ func signal(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
-	}
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/remote"
 	"github.com/kbtui/kbtui/probes/internal/rules"
+	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
 // Cluster is what to connect to.
@@ -177,16 +178,21 @@ func (w *worker) read(conn remote.Conn) error {
 	}
 	w.engine.post(func() { n.link, n.reason, n.retryAt, n.runner, n.loading = Up, "", time.Time{}, runner, 2 })
 
-	readers := w.engine.group()
-	for _, read := range []func(context.Context, *remote.Runner) error{w.readJournal, w.readFiles, w.readFacts} {
-		readers.Go(func() {
-			if err := read(ctx, runner); err != nil {
-				fail(err)
-			}
-		})
+	run := func(read func(context.Context, *remote.Runner) error) {
+		if err := read(ctx, runner); err != nil {
+			fail(err)
+		}
 	}
-	<-ctx.Done()
-	_ = conn.Close() // it is lost, or no longer wanted
+	closed := make(chan struct{})
+	context.AfterFunc(ctx, func() {
+		defer close(closed)
+		_ = conn.Close() // it is lost, or no longer wanted
+	})
+	readers := w.engine.group()
+	readers.Go(func() { run(w.readJournal) })
+	readers.Go(func() { run(w.readFiles) })
+	run(w.readFacts)
+	<-closed
 	readers.Wait()
 	return context.Cause(ctx)
 }
@@ -220,7 +226,7 @@ func (w *worker) readJournal(ctx context.Context, runner *remote.Runner) error {
 		if w.journal.Failing() {
 			pause = retryJournal
 		}
-		if !sleep(ctx, pause) {
+		if !wait.For(ctx, pause) {
 			return nil
 		}
 	}
@@ -239,7 +245,7 @@ func (w *worker) readFiles(ctx context.Context, runner *remote.Runner) error {
 			w.caughtUp()
 		}
 		pause := min(w.engine.pacer.stretch(pollFiles), pollSlowest)
-		if w.engine.options.Once || !sleep(ctx, pause) {
+		if w.engine.options.Once || !wait.For(ctx, pause) {
 			return nil
 		}
 		if pause < pollQuiet && w.files.Quiet() {

@@ -169,7 +169,7 @@ func (e *Engine) known(n *node) facts.Known {
 
 func (e *Engine) scope(n *node) *facts.Scope {
 	if n.scope == nil {
-		n.scope = e.catalogue.ScopeAgain(n.Name, e.known(n))
+		n.scope = e.catalogue.ScopeAgain(&n.memory, e.known(n))
 	}
 	return n.scope
 }

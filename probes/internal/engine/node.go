@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
-	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/match"
 	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/remote"
@@ -20,14 +19,13 @@ type Host struct {
 	Role string
 }
 
-// node is the state of one machine. Host and the channels are fixed, intake has its own locks, and the rest belongs to run.
+// node is the state of one machine. Host and the channels are fixed, and the rest belongs to run.
 type node struct {
 	Host
 	// refresh asks the worker to measure, or reconnect, now. retrace asks it to try new addresses.
 	refresh, retrace chan struct{}
 	// wanted asks it for facts that it has put off.
 	wanted chan []string
-	intake intake
 
 	link    Link
 	reason  string
@@ -46,7 +44,8 @@ type node struct {
 	factsProblem   string
 	member         *member
 	// scope is nil when something that it rests on has changed.
-	scope *facts.Scope
+	scope  *facts.Scope
+	memory facts.Memory
 }
 
 // source is one log of a node.
@@ -86,10 +85,16 @@ func (e *Engine) node(name string) *node {
 // keepsEvidence reports whether lines and facts are wanted beyond a diagnosis: for the console, or a bundle.
 func (e *Engine) keepsEvidence() bool { return !e.options.Once || e.options.KeepLines }
 
-func (e *Engine) add(n *node, name string, line *match.Examined) {
-	n.source(name).tally.Add(line)
+// add copies what it keeps of the lines.
+func (e *Engine) add(n *node, name string, lines ...match.Examined) {
+	if len(lines) == 0 {
+		return
+	}
+	n.source(name).tally.Add(lines...)
 	if e.keepsEvidence() {
-		e.keep(storeKey{n.Name, name}, line)
+		for i := range lines {
+			e.keep(storeKey{n.Name, name}, &lines[i])
+		}
 	}
 }
 
@@ -98,5 +103,5 @@ func words(err error) string {
 	if err == nil {
 		return ""
 	}
-	return redact.Text(logs.Clean(err.Error()))
+	return redact.Shown(err.Error())
 }

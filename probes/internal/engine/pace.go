@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
 const (
@@ -61,7 +63,7 @@ type gate chan struct{}
 func (g gate) pass(ctx context.Context, progress func() int64, work func()) {
 	select {
 	case g <- struct{}{}:
-		for look := 0; look < calmLooks && len(g) > fewAtOnce && busy() && sleep(ctx, rand.N(2*calmPause)); {
+		for look := 0; look < calmLooks && len(g) > fewAtOnce && busy() && wait.For(ctx, rand.N(2*calmPause)); {
 			look++
 		}
 		ctx, done := context.WithCancel(ctx)
@@ -69,7 +71,7 @@ func (g gate) pass(ctx context.Context, progress func() int64, work func()) {
 		defer holder.Wait()
 		defer done()
 		holder.Go(func() {
-			for seen := progress(); sleep(ctx, gatePatience) && progress() > seen; {
+			for seen := progress(); wait.For(ctx, gatePatience) && progress() > seen; {
 				seen = progress()
 			}
 			<-g

@@ -12,6 +12,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/rules"
+	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
 // defaultSettling outlasts the first seconds of a daemon that is about to fail again.
@@ -120,7 +121,7 @@ func (s site) Examine(ctx context.Context, name string, rule *rules.Rule) (fix.E
 		if fresh || failure != nil {
 			return found, failure
 		}
-		if !sleep(ctx, frame) {
+		if !wait.For(ctx, frame) {
 			return fix.Examination{}, context.Cause(ctx)
 		}
 	}

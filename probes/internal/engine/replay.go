@@ -46,7 +46,7 @@ func (e *Engine) readBundle(ctx context.Context, r *bufio.Reader) error {
 		return nodes[name]
 	}
 	manifest, evidence, err := bundle.Read(ctx, r, func(log bundle.Log, line logs.Line) {
-		e.add(named(log.Node), log.Source, e.matcher.Examine(line))
+		e.add(named(log.Node), log.Source, *e.matcher.Examine(line))
 	})
 	if err != nil {
 		return err

@@ -78,7 +78,7 @@ func (e *Engine) readLogs(ctx context.Context, paths []string, stdin io.Reader) 
 			e.nodes = append(e.nodes, n)
 		}
 		e.matcher.Stream(log.Parser, blocks, func(lines []match.Examined) {
-			e.addAll(n, source, lines)
+			e.add(n, source, lines...)
 			if read += len(lines); e.options.Reading != nil && time.Since(told) > frame {
 				e.options.Reading(n.Name, source, read)
 				told = time.Now()
@@ -90,17 +90,4 @@ func (e *Engine) readLogs(ctx context.Context, paths []string, stdin io.Reader) 
 		e.skipped = append(e.skipped, Gap{Node: logs.Clean(s.Node), Source: logs.Clean(s.Name), Reason: logs.Clean(s.Reason)})
 	}
 	return err
-}
-
-// addAll is add for lines whose memory is used again.
-func (e *Engine) addAll(n *node, name string, lines []match.Examined) {
-	if len(lines) == 0 {
-		return
-	}
-	n.source(name).tally.AddAll(lines)
-	if e.keepsEvidence() {
-		for i := range lines {
-			e.keep(storeKey{n.Name, name}, &lines[i])
-		}
-	}
 }

@@ -170,8 +170,8 @@ func (s *search) in(p *piece, w *workspace) (found []Found) {
 		}
 		r = w.run
 	case withTexts:
-		w.run = r.redacted(p.from, p.to, w.run)
-		r, p.first, p.from = w.run, p.first+p.from, 0
+		w.run = r.redacted(w.run)
+		r = w.run
 	}
 	sifted := tested && !hasOddCase(r.texts)
 	if sifted {

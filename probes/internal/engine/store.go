@@ -9,13 +9,16 @@ import (
 
 const (
 	// storeBudget bounds the memory that held lines take. The index of a full disk adds about 15 MB.
-	storeBudget = 64 << 20
+	storeBudget = 24 << 20
 	// A block is full at blockLines or blockBytes. All of it is unpacked to show one line.
 	blockLines, blockBytes = 512, 64 << 10
 	// lineRoom is for the line that takes a block past its size.
 	lineRoom = 1 << 10
-	// A tier that is over its limit gives up one part in slack, so that the logs are seldom ranked and the engine never waits long.
-	slack = 32
+	// A tier that is over its limit gives up one part in slack, so that the logs are seldom
+	// ranked, and at most mostRelief, so that the engine never waits long.
+	slack, mostRelief = 8, 32 << 20
+	// maxSpare is enough that one is nearly always of the size wanted.
+	maxSpare = 32
 )
 
 type storeKey struct{ node, source string }
@@ -41,7 +44,9 @@ type store struct {
 	spill       *spill
 	// packing is the blocks that other goroutines are packing, oldest first.
 	packing []*packing
-	cache   blockCache
+	// spare is the room of blocks that have been packed.
+	spare []run
+	cache blockCache
 
 	mu   sync.RWMutex
 	logs map[storeKey]*held
@@ -74,7 +79,8 @@ type block struct {
 	gravest Severity
 }
 
-// body is a block's lines, packed or else as a run. What it holds is never written again, so reading it needs no lock.
+// body is a block's lines, packed or else as a run. What is packed is never written again, so
+// reading it needs no lock. A run's room goes to another block once it has been packed.
 type body struct {
 	run
 	packed []byte
@@ -108,14 +114,17 @@ func (s *store) account(h *held, t tier, bytes int) {
 
 // append keeps a copy of a line.
 func (s *store) append(key storeKey, line *storedLine) {
-	s.mu.Lock()
 	h := s.logs[key]
+	if h != nil && h.open && !h.bodies[len(h.bodies)-1].fits(line) && s.hasItsShare(h) {
+		s.seal(h)
+	}
+	s.mu.Lock()
 	if h == nil {
 		h = &held{}
 		s.logs[key] = h
 	}
 	if !h.open {
-		h.blocks, h.bodies, h.open = append(h.blocks, block{first: h.end}), append(h.bodies, body{run: h.room()}), true
+		h.blocks, h.bodies, h.open = append(h.blocks, block{first: h.end}), append(h.bodies, body{run: s.room(h)}), true
 	}
 	b, lines := &h.blocks[len(h.blocks)-1], &h.bodies[len(h.bodies)-1]
 	lines.add(line)
@@ -124,14 +133,25 @@ func (s *store) append(key storeKey, line *storedLine) {
 	s.mu.Unlock()
 
 	s.account(h, unpacked, lines.size()-h.size[unpacked])
-	if b.count == blockLines || len(lines.texts) >= blockBytes-blockBytes/slack {
+	if b.count == blockLines || len(lines.texts) >= blockBytes-2*lineRoom {
 		s.seal(h)
 	}
 	s.trim(unpacked, s.seal)
 }
 
+// hasItsShare reports whether a log's open block may grow no more. In a storm, that spares nearly every trim.
+func (s *store) hasItsShare(h *held) bool {
+	limit := s.limit[unpacked]
+	return s.size[unpacked] > limit-limit/4 && h.size[unpacked] >= limit/len(s.logs)
+}
+
 // room spares a new block the cost of growing: it is as large as the log's last came to be.
-func (h *held) room() run {
+func (s *store) room(h *held) run {
+	if i := slices.IndexFunc(s.spare, func(r run) bool { return 4*cap(r.texts) >= 3*h.lastTexts && 8*cap(r.texts) <= 9*h.lastTexts }); i >= 0 {
+		r := s.spare[i]
+		s.spare = slices.Delete(s.spare, i, i+1)
+		return run{r.heads[:0], r.texts[:0]}
+	}
 	return run{make([]byte, 0, h.lastHeads), make([]byte, 0, h.lastTexts)}
 }
 
@@ -148,7 +168,7 @@ func (s *store) trim(t tier, relieve func(*held)) {
 	}
 	slices.SortFunc(largest, func(a, b *held) int { return cmp.Compare(b.size[t], a.size[t]) })
 	// The level is what each log could keep, if none kept more.
-	goal := s.limit[t] - s.limit[t]/slack
+	goal := s.limit[t] - min(s.limit[t]/slack, mostRelief)
 	level, left := 0, goal
 	for i, h := range slices.Backward(largest) {
 		if level = left / (i + 1); h.size[t] > level {
@@ -170,10 +190,10 @@ func (s *store) seal(h *held) {
 		defer close(job.done)
 		job.packed, job.layout = lines.pack()
 	}()
-	h.lastHeads, h.lastTexts = len(lines.heads)+len(lines.heads)/8, min(len(lines.texts), blockBytes)+lineRoom
+	h.lastHeads, h.lastTexts = len(lines.heads)+len(lines.heads)/4, min(len(lines.texts)+lineRoom, blockBytes+lineRoom, cap(lines.texts))
 	h.open, s.packing = false, append(s.packing, job)
 	s.account(h, unpacked, -h.size[unpacked])
-	if len(s.packing) > 4*runtime.GOMAXPROCS(0) {
+	if len(s.packing) > 4*runtime.NumCPU() {
 		s.collect()
 	}
 }
@@ -188,6 +208,7 @@ func (s *store) collect() {
 	if i < 0 {
 		return
 	}
+	s.spare = append(s.spare[max(0, len(s.spare)+1-maxSpare):], h.bodies[i-h.spilled()].run)
 	s.mu.Lock()
 	h.blocks[i].layout, h.bodies[i-h.spilled()] = job.layout, body{packed: job.packed}
 	s.mu.Unlock()

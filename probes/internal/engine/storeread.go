@@ -36,10 +36,21 @@ func (s *store) pieces(key storeKey, from, to, most int, last bool) []piece {
 	for i, b := range h.blocks[low : low+n] {
 		pieces[i] = piece{block: b, log: h, from: max(0, from-b.first), to: min(int(b.count), to-b.first)}
 		if at := low + i - h.spilled(); at >= 0 {
-			pieces[i].body = h.bodies[at]
+			pieces[i].take(h.bodies[at])
 		}
 	}
 	return pieces
+}
+
+// take copies the wanted lines of a run, whose room will be used again.
+func (p *piece) take(b body) {
+	if p.packed = b.packed; b.packed != nil {
+		return
+	}
+	for line := range b.lines(p.from, p.to) {
+		p.run.heads, p.run.texts = append(p.run.heads, line.head...), append(p.run.texts, b.texts[line.start:line.end]...)
+	}
+	p.first, p.from, p.to = p.first+p.from, 0, p.to-p.from
 }
 
 func (p *piece) isPacked() bool { return p.run.heads == nil }
@@ -67,7 +78,7 @@ func (s *store) slice(key storeKey, from, n int) (first int, lines []storedLine)
 		}
 		var r run
 		if !p.isPacked() {
-			r, p.from = p.redacted(p.from, p.to, run{}), 0
+			r = p.redacted(run{})
 		} else if r = s.cached(&p); r.heads == nil { // What is returned must have no hole.
 			lines = nil
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
 // apiReader keeps the cluster's facts current through one way into the API.
@@ -98,7 +99,7 @@ func (r *apiReader) readWhileUp(ctx context.Context, api API) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	pinger := r.engine.group()
 	pinger.Go(func() {
-		for sleep(ctx, pingEvery) {
+		for wait.For(ctx, pingEvery) {
 			if err := ping(ctx, api); err != nil {
 				fail(err)
 			}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"regexp"
 	"sync"
+	"sync/atomic"
 
 	"cel.dev/cel-go/cel"
 
@@ -64,6 +65,8 @@ type Definition struct {
 	Keep []string `yaml:"keep"`
 	// Logs says which logs come with the objects.
 	Logs LogPolicy `yaml:"logs"`
+
+	number factNumber
 }
 
 // LogPolicy says which logs a watched collection leads to.
@@ -82,16 +85,18 @@ const (
 type Catalogue struct {
 	Definitions []*Definition
 	byID        map[string]*Definition
-	prelude     string
-	shared      sharedFacts
+	// ids also has the clock, and the facts that the engine supplies.
+	ids     []string
+	numbers map[string]factNumber
+	prelude string
+	shared  sharedFacts
 	// survey is the scripts that show whether anything has changed on a node's disk.
 	survey []string
 
 	// env is built on first use, and programs compiled on first use, to keep start-up short.
 	env      func() (*cel.Env, error)
-	programs sync.Map // expression → func() (program, error)
-	// memories is what ScopeAgain keeps.
-	memories sync.Map // name → *memory
+	programs sync.Map // expression → func() (*program, error)
+	numbered atomic.Int32
 }
 
 // Load reads the built-in definitions.
@@ -100,7 +105,10 @@ func Load() (*Catalogue, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalogue{byID: map[string]*Definition{}, prelude: string(prelude)}
+	c := &Catalogue{byID: map[string]*Definition{}, numbers: map[string]factNumber{}, prelude: string(prelude)}
+	for _, id := range []string{clock: "now", NodeName, NodeRole, NodeObject} {
+		c.number(id)
+	}
 	c.env = sync.OnceValues(c.newEnv)
 	names, err := fs.Glob(assets.FS, "probes/facts/*.yaml")
 	if err != nil {
@@ -141,10 +149,15 @@ func (c *Catalogue) read(name string) error {
 				return file.Errorf(at, "%s: varies: %v", d.ID, err)
 			}
 		}
-		c.byID[d.ID] = d
+		c.byID[d.ID], d.number = d, c.number(d.ID)
 		c.Definitions = append(c.Definitions, d)
 	}
 	return nil
+}
+
+func (c *Catalogue) number(id string) factNumber {
+	c.numbers[id], c.ids = factNumber(len(c.ids)), append(c.ids, id)
+	return c.numbers[id]
 }
 
 func (d *Definition) probed() bool { return d.Script != "" || len(d.Files) > 0 }

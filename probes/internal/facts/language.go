@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
@@ -137,25 +138,35 @@ func versionOf(text string) (int64, error) {
 type program struct {
 	cel.Program
 	gives *cel.Type
+	// number counts the programs that do not read the subject.
+	number       int
+	readsSubject bool
+	usual        usualAnswers
 }
 
-func (c *Catalogue) compile(expression string) (program, error) {
+func (c *Catalogue) compile(expression string) (*program, error) {
 	entry, ok := c.programs.Load(expression)
 	if !ok {
-		entry, _ = c.programs.LoadOrStore(expression, sync.OnceValues(func() (program, error) {
-			env, err := c.env()
-			if err != nil {
-				return program{}, err
-			}
-			checked, issues := env.Compile(expression)
-			if issues.Err() != nil {
-				return program{}, errors.New(issues.Errors()[0].Message)
-			}
-			compiled, err := env.Program(checked, cel.EvalOptions(cel.OptOptimize))
-			return program{Program: compiled, gives: checked.OutputType()}, err
-		}))
+		entry, _ = c.programs.LoadOrStore(expression, sync.OnceValues(func() (*program, error) { return c.newProgram(expression) }))
 	}
-	return entry.(func() (program, error))()
+	return entry.(func() (*program, error))()
+}
+
+func (c *Catalogue) newProgram(expression string) (*program, error) {
+	env, err := c.env()
+	if err != nil {
+		return nil, err
+	}
+	checked, issues := env.Compile(expression)
+	if issues.Err() != nil {
+		return nil, errors.New(issues.Errors()[0].Message)
+	}
+	p := &program{gives: checked.OutputType(), readsSubject: strings.Contains(expression, "subject")}
+	if !p.readsSubject {
+		p.number = int(c.numbered.Add(1) - 1)
+	}
+	p.Program, err = env.Program(checked, cel.EvalOptions(cel.OptOptimize))
+	return p, err
 }
 
 // CheckCondition says what is wrong with an expression that must be true or false.

@@ -1,96 +1,148 @@
 package facts
 
 import (
-	"fmt"
+	"maps"
 	"reflect"
-	"strings"
+	"slices"
+	"sync"
+
+	"cel.dev/cel-go/common/types"
 )
 
-// clockID stands for the time among the facts that an answer rests on.
-const clockID = "now"
+// Memory lets one Scope after another over the same machine take over every answer whose
+// facts are unchanged. The zero value is empty. It is kept small, since each node has one.
+type Memory struct {
+	// round counts the Scopes.
+	round int32
+	// facts is by factNumber, and answers by the number of the program.
+	facts   []seenFact
+	answers []remembered
+	// about has the answers that depend on a subject.
+	about map[question]remembered
+}
 
-// answer is what an expression gave, and the ids of the facts that it read.
+// factNumber is a fact's place in Catalogue.ids.
+type factNumber uint16
+
+// clock stands for the time among the facts that an answer rests on.
+const clock factNumber = 0
+
+type seenFact struct {
+	Fact
+	// These are the last rounds in which it was read, and in which it was found changed.
+	read, changed int32
+}
+
+// answer is what an expression gave, and the facts that it read.
 type answer struct {
 	Fact
-	restsOn []string
+	restsOn []factNumber
 }
 
-// memory is what one Scope has worked out.
-type memory struct {
-	answers map[string]answer
-	// read holds the facts that the answers rest on.
-	read Set
-
-	// The same of the Scope before, if there was one, and whether each fact is as it was then.
-	earlierAnswers map[string]answer
-	earlierRead    Set
-	unchanged      map[string]bool
+type remembered struct {
+	*answer
+	// round is the last in which it was known to hold.
+	round int32
 }
 
-func newMemory() *memory {
-	return &memory{answers: map[string]answer{}, read: Set{}, unchanged: map[string]bool{clockID: false}}
+type question struct {
+	program *program
+	subject string
 }
 
-// ScopeAgain is Scope for something that is judged time after time. From the
-// last Scope of that name it takes over every answer whose facts are unchanged,
-// so the two must belong to one goroutine.
-func (c *Catalogue) ScopeAgain(name string, known Known) *Scope {
-	s := c.Scope(known)
-	if last, ok := c.memories.Swap(name, s.memory); ok {
-		earlier := last.(*memory)
-		s.memory.earlierAnswers, s.memory.earlierRead = earlier.answers, earlier.read
-	}
-	return s
+// ScopeAgain is Scope for something that is judged time after time. The last Scope of the Memory must not be used any more.
+func (c *Catalogue) ScopeAgain(m *Memory, known Known) *Scope {
+	maps.DeleteFunc(m.about, func(_ question, r remembered) bool { return r.round < m.round })
+	m.round++
+	return &Scope{catalogue: c, known: known, memory: m}
 }
 
 func (s *Scope) evaluate(expression string) Fact {
-	key := expression
-	if strings.Contains(expression, "subject") {
-		key += fmt.Sprintf("\x00%q", s.subject)
+	p, err := s.catalogue.compile(expression)
+	if err != nil {
+		return Unknown(err)
 	}
-	a, ok := s.memory.answers[key]
-	if ok {
-		return a.Fact
+	m := s.memory
+	if p.readsSubject {
+		q := question{p, s.subjectKey()}
+		r := s.recall(p, m.about[q])
+		if m.about == nil {
+			m.about = map[question]remembered{}
+		}
+		m.about[q] = r
+		return r.Fact
 	}
-	if a, ok = s.memory.earlierAnswers[key]; !ok || !s.stillHolds(a) {
-		a = s.compute(expression)
+	if p.number >= len(m.answers) {
+		m.answers = append(m.answers, make([]remembered, p.number+1-len(m.answers))...)
 	}
-	s.memory.answers[key] = a
-	return a.Fact
+	r := s.recall(p, m.answers[p.number])
+	m.answers[p.number] = r
+	return r.Fact
 }
 
-func (s *Scope) compute(expression string) (a answer) {
-	compiled, err := s.catalogue.compile(expression)
-	if err != nil {
-		return answer{Fact: Unknown(err)}
+func (s *Scope) subjectKey() string {
+	var room [128]byte
+	var names [8]string
+	key, sorted := room[:0], slices.AppendSeq(names[:0], maps.Keys(s.subject))
+	slices.Sort(sorted)
+	for _, name := range sorted {
+		key = append(append(append(append(key, name...), 0), s.subject[name]...), 0)
 	}
-	if a.value, _, a.missing = compiled.Eval(variables{s, &a.restsOn}); a.missing != nil {
+	return string(key)
+}
+
+// recall returns an earlier answer if it still holds, and otherwise works one out.
+func (s *Scope) recall(p *program, earlier remembered) remembered {
+	now := s.memory.round
+	changed := func(n factNumber) bool { return n == clock || s.read(n).changed > earlier.round }
+	if earlier.round == now || earlier.answer != nil && !slices.ContainsFunc(earlier.restsOn, changed) {
+		return remembered{earlier.answer, now}
+	}
+	a := &answer{}
+	if a.value, _, a.missing = p.Eval(variables{s, &a.restsOn}); a.missing != nil {
 		a.value = nil
 	}
+	return remembered{p.usual.share(a), now}
+}
+
+func (s *Scope) read(n factNumber) seenFact {
+	m := s.memory
+	if m.facts == nil {
+		m.facts = make([]seenFact, len(s.catalogue.ids))
+	}
+	seen := &m.facts[n]
+	if seen.read != m.round {
+		fact := s.find(s.catalogue.ids[n])
+		if !fact.equal(seen.Fact) {
+			seen.changed = m.round
+		}
+		seen.Fact, seen.read = fact, m.round
+	}
+	return *seen
+}
+
+// usualAnswers are the first few verdicts of one condition. Most nodes give one of them.
+type usualAnswers struct {
+	mu      sync.Mutex
+	answers []*answer
+}
+
+func (u *usualAnswers) share(a *answer) *answer {
+	const few = 8
+	if a.missing == nil && a.value.Type() != types.BoolType {
+		return a
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	for _, usual := range u.answers {
+		if slices.Equal(a.restsOn, usual.restsOn) && a.equal(usual.Fact) {
+			return usual
+		}
+	}
+	if len(u.answers) < few {
+		u.answers = append(u.answers, a)
+	}
 	return a
-}
-
-func (s *Scope) read(id string) Fact {
-	fact, ok := s.memory.read[id]
-	if !ok {
-		fact = s.fact(id)
-		s.memory.read[id] = fact
-	}
-	return fact
-}
-
-func (s *Scope) stillHolds(earlier answer) bool {
-	for _, id := range earlier.restsOn {
-		same, compared := s.memory.unchanged[id]
-		if !compared {
-			same = s.read(id).equal(s.memory.earlierRead[id])
-			s.memory.unchanged[id] = same
-		}
-		if !same {
-			return false
-		}
-	}
-	return true
 }
 
 // equal is stricter than CEL's ==, for which 1 is 1.0 and a certificate is only its visible fields.

@@ -23,7 +23,7 @@ func TestRememberedAnswersAreThoseOfAFreshScope(t *testing.T) {
 		"node.kubeletName", "node.runtimeUnit", "present(node.runtimeEndpoint)", "type(node.kubeletConfig.maxPods) == int",
 		"node.swapAreas.map(a, a.used)", "node.kubeletName == subject.name", "string(now)", "node.hostname == 'w1' || now.getSeconds() < 30",
 	}
-	set := Set{}
+	set, memory := Set{}, &Memory{}
 	for round := range 500 {
 		choice := outputs[random.IntN(len(outputs))]
 		options := []Fact{Absent("it"), Unknown(errors.New("not found: it")), Unknown(errors.New("denied"))}
@@ -33,7 +33,7 @@ func TestRememberedAnswersAreThoseOfAFreshScope(t *testing.T) {
 		set = maps.Clone(set)
 		set[choice[0]] = options[random.IntN(len(options))]
 		known := Known{Sets: []Set{set}, NoNode: errors.New("not measured"), Now: taken.Add(time.Duration(round) * time.Second)}
-		again := c.ScopeAgain("w", known)
+		again := c.ScopeAgain(memory, known)
 		for _, expression := range slices.Repeat(expressions, 2) {
 			if random.IntN(2) == 0 {
 				continue

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/remote"
 )
@@ -64,7 +63,7 @@ func (c *Catalogue) Parse(id, output string, at time.Time) Fact {
 func safe(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = redact.Text(logs.Clean(line))
+		lines[i] = redact.Shown(line)
 	}
 	return strings.Join(lines, "\n")
 }

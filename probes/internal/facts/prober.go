@@ -2,9 +2,9 @@ package facts
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"maps"
 	"path"
 	"slices"
@@ -49,8 +49,8 @@ type Prober struct {
 	node      runner
 
 	facts Set
-	// digests are of what the facts were made from.
-	digests map[string]digest
+	// digests are of what the facts were made from, by factNumber.
+	digests []digest
 	last    survey
 	// still counts the surveys in a row that found the files as the one before.
 	still int
@@ -58,7 +58,7 @@ type Prober struct {
 
 // NewProber returns a Prober that knows nothing yet. It is for one goroutine.
 func (c *Catalogue) NewProber(node runner) *Prober {
-	return &Prober{catalogue: c, node: node, facts: Set{}, digests: map[string]digest{}}
+	return &Prober{catalogue: c, node: node, facts: Set{}, digests: make([]digest, len(c.ids))}
 }
 
 // Probe measures the node. A probe that fails gives an unknown fact; the error
@@ -101,8 +101,8 @@ func (p *Prober) Complete(ctx context.Context, ids []string) (Set, error) {
 
 // Wanted names the facts that have been asked for, and were put off.
 func (s *Scope) Wanted() (ids []string) {
-	for id, fact := range s.memory.read {
-		if errors.Is(fact.missing, errPutOff) && s.catalogue.byID[id].probed() {
+	for n, fact := range s.memory.facts {
+		if id := s.catalogue.ids[n]; fact.read == s.memory.round && errors.Is(fact.missing, errPutOff) && s.catalogue.byID[id].probed() {
 			ids = append(ids, id)
 		}
 	}
@@ -125,7 +125,7 @@ func (p *Prober) run(ctx context.Context, asked []*Definition, err error) (Set, 
 			p.record(d, results[i])
 		} else {
 			p.facts[d.ID] = Unknown(fmt.Errorf("%s was not read: %w", d.About, err))
-			delete(p.digests, d.ID)
+			p.digests[d.number] = digest{}
 		}
 	}
 	return p.facts, err
@@ -144,20 +144,22 @@ func (p *Prober) due(d *Definition, depth Depth, now survey) bool {
 	return !d.Static || depth > Routine || p.still < stillRounds
 }
 
-// digest stands for a script's result.
+// digest stands for a script's result. Its seed is secret, so no node can make one result pass for another.
 type digest struct {
-	sum    [sha256.Size]byte
+	sum    uint64
 	status int
 }
 
+var digestSeed = maphash.MakeSeed()
+
 func (p *Prober) record(d *Definition, result remote.Result) {
-	now := digest{sha256.Sum256(result.Output), result.Status}
+	now := digest{maphash.Bytes(digestSeed, result.Output), result.Status}
 	// A clock that says the same again has stopped.
-	if p.digests[d.ID] == now && d.Type != "clock" {
+	if p.digests[d.number] == now && d.Type != "clock" {
 		return
 	}
 	interpret := func() Fact { return p.catalogue.interpret(d, result, p.node.Unprivileged()) }
-	if p.digests[d.ID] = now; d.Static && p.node.Unprivileged() == nil {
+	if p.digests[d.number] = now; d.Static && p.node.Unprivileged() == nil {
 		p.facts[d.ID] = p.catalogue.shared.fact(sharedKey{d, now}, interpret)
 	} else {
 		p.facts[d.ID] = interpret()

@@ -48,7 +48,7 @@ func (s *Scope) Readings() []Reading {
 		if !strings.HasPrefix(d.ID, "node.") || d.Type == "objects" {
 			continue
 		}
-		r, fact := Reading{ID: d.ID, About: d.About}, s.fact(d.ID)
+		r, fact := Reading{ID: d.ID, About: d.About}, s.read(d.number).Fact
 		switch {
 		case fact.Problem() != nil:
 			r.Unknown = safe(fact.Problem().Error())

@@ -28,17 +28,14 @@ type Known struct {
 type Scope struct {
 	catalogue *Catalogue
 	known     Known
-	derived   Set
-	memory    *memory
+	memory    *Memory
 	subject   map[string]string
 	// item is set in the scopes that Each returns.
 	item ref.Val
 }
 
 // Scope returns a Scope over what is known.
-func (c *Catalogue) Scope(known Known) *Scope {
-	return &Scope{catalogue: c, known: known, derived: Set{}, memory: newMemory()}
-}
+func (c *Catalogue) Scope(known Known) *Scope { return c.ScopeAgain(&Memory{}, known) }
 
 // About returns a Scope in which subject holds what a log line named.
 func (s *Scope) About(subject map[string]string) *Scope {
@@ -107,26 +104,21 @@ func (s *Scope) addresses(d *Definition) ([]string, error) {
 	return addresses[:min(len(addresses), maxDials)], err
 }
 
-func (s *Scope) fact(id string) Fact {
+func (s *Scope) find(id string) Fact {
 	for _, set := range s.known.Sets {
 		if fact, ok := set[id]; ok {
 			return fact
 		}
 	}
-	if fact, ok := s.derived[id]; ok {
-		return fact
-	}
 	switch d := s.catalogue.byID[id]; {
 	case d != nil && len(d.First) > 0:
-		s.derived[id] = s.first(d)
+		return s.first(d)
 	case d != nil && d.Dial != "":
-		s.derived[id] = s.dialled(d)
+		return s.dialled(d)
 	case strings.HasPrefix(id, "cluster.") || id == NodeObject:
 		return Unknown(s.known.NoCluster)
-	default:
-		return Unknown(s.known.NoNode)
 	}
-	return s.derived[id]
+	return Unknown(s.known.NoNode)
 }
 
 // first takes the first alternative that has a value. With none, the fact is
@@ -174,8 +166,8 @@ func (s *Scope) dialled(d *Definition) Fact {
 // variables gives CEL the facts, each worked out when it is first asked for.
 type variables struct {
 	*Scope
-	// asked collects the ids of the facts that were read.
-	asked *[]string
+	// asked collects the facts that were read.
+	asked *[]factNumber
 }
 
 func (variables) Parent() cel.Activation { return nil }
@@ -183,7 +175,7 @@ func (variables) Parent() cel.Activation { return nil }
 func (v variables) ResolveName(name string) (any, bool) {
 	switch name {
 	case "now":
-		*v.asked = append(*v.asked, clockID)
+		*v.asked = append(*v.asked, clock)
 		return v.known.Now, true
 	case "subject":
 		return v.subject, true
@@ -191,9 +183,13 @@ func (v variables) ResolveName(name string) (any, bool) {
 		return v.item, v.item != nil
 	}
 	id, asksPresence := strings.CutPrefix(name, presence)
-	fact := v.read(id)
-	if !slices.Contains(*v.asked, id) {
-		*v.asked = append(*v.asked, id)
+	n, declared := v.catalogue.numbers[id]
+	if !declared {
+		return nil, false
+	}
+	fact := v.read(n)
+	if !slices.Contains(*v.asked, n) {
+		*v.asked = append(*v.asked, n)
 	}
 	switch {
 	case asksPresence && (fact.missing == nil || errors.Is(fact.missing, fs.ErrNotExist)):

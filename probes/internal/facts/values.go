@@ -22,7 +22,7 @@ func (s *Scope) Each(expression string) ([]*Scope, error) {
 	scopes := make([]*Scope, len(items))
 	for i, item := range items {
 		scope := *s
-		scope.item, scope.memory = item, newMemory()
+		scope.item, scope.memory = item, &Memory{round: 1}
 		scopes[i] = &scope
 	}
 	return scopes, err

@@ -1,8 +1,10 @@
 package logs
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,13 +19,15 @@ type Entry struct {
 	Cursor string
 }
 
-// ParseJournal reads one record of `journalctl -o json`. Its text is what
-// `journalctl --utc -o short` would print, on one line.
-func ParseJournal(raw []byte) (Entry, bool) {
-	e, ok := parseJournal(ascii.View(raw))
-	e.Cursor = strings.Clone(e.Cursor) // the rest is a copy already
-	return e, ok
-}
+// JournalParser reads `journalctl -o json`. The zero value is ready.
+type JournalParser struct{ text []byte }
+
+// Parse reads one record. Its text is what `journalctl --utc -o short` would
+// print, on one line. Its strings last until raw changes, or the next call.
+func (p *JournalParser) Parse(raw []byte) (Entry, bool) { return p.parse(ascii.View(raw)) }
+
+// parseJournal gives a text in memory of its own.
+func parseJournal(s string) (Entry, bool) { return new(JournalParser).parse(s) }
 
 // journalRecord holds the undecoded values of the fields that are shown.
 type journalRecord struct {
@@ -56,7 +60,7 @@ func readJournalRecord(s string) (r journalRecord) {
 	return r
 }
 
-func parseJournal(s string) (Entry, bool) {
+func (p *JournalParser) parse(s string) (Entry, bool) {
 	r := readJournalRecord(s)
 	micros, err := strconv.ParseInt(firstValue(r.realtime), 10, 64)
 	when := time.UnixMicro(micros).UTC()
@@ -70,8 +74,7 @@ func parseJournal(s string) (Entry, bool) {
 	tag := cmp.Or(firstValue(r.identifier), firstValue(r.command), "unknown")
 	pid := cmp.Or(firstValue(r.pid), firstValue(r.syslogPID))
 
-	var buf [128]byte
-	head := appendShortTime(buf[:0], when)
+	head := appendShortTime(slices.Grow(p.text[:0], len("Jan 02 15:04:05  []: ")+len(host)+len(tag)+len(pid)+len(r.message)), when)
 	if host != "" {
 		head = append(append(head, host...), ' ')
 	}
@@ -81,11 +84,12 @@ func parseJournal(s string) (Entry, bool) {
 		head = append(append(append(head, '['), pid...), ']')
 	}
 	head = append(head, ": "...)
-	text := withMessage(head, r.message)
+	p.text = appendMessage(head, r.message)
+	text := ascii.View(p.text)
 
 	h := header{rest: text[len(head):], program: programName(text[tagAt : tagAt+len(tag)])}
-	if p := firstValue(r.priority); len(p) == 1 && isDigit(p[0]) {
-		h.level = priorityLevel(int(p[0] - '0'))
+	if priority := firstValue(r.priority); len(priority) == 1 && isDigit(priority[0]) {
+		h.level = priorityLevel(int(priority[0] - '0'))
 	}
 	h.peel()
 	h.readEvent()
@@ -93,21 +97,18 @@ func parseJournal(s string) (Entry, bool) {
 	return Entry{Line: line, Cursor: firstValue(r.cursor)}, true
 }
 
-// withMessage returns head, followed by the clean text of an undecoded MESSAGE.
-func withMessage(head []byte, value string) string {
-	var b strings.Builder
-	b.Grow(len(head) + len(value))
-	b.Write(head)
+// appendMessage appends the clean text of an undecoded MESSAGE.
+func appendMessage(head []byte, value string) []byte {
 	// Nearly every message can be decoded in place, and is clean.
-	if at(value, 0) == '"' && unescapeQuotes(&b, value[1:len(value)-1]) {
-		if message := b.String()[len(head):]; cleanPrefix(message) == len(message) {
-			return b.String()[:len(head)+len(strings.TrimRight(message, " "))]
+	if at(value, 0) == '"' {
+		if text, ok := appendUnescaped(head, value[1:len(value)-1]); ok && cleanPrefix(ascii.View(text[len(head):])) == len(text)-len(head) {
+			return text[:len(head)+len(bytes.TrimRight(text[len(head):], " "))]
 		}
 	}
 	if value == "null" {
-		return string(head) + "[message too long: run journalctl with --all]"
+		return append(head, "[message too long: run journalctl with --all]"...)
 	}
-	return string(head) + strings.TrimRight(Clean(strings.Join(journalValues(value), " ")), " ")
+	return append(head, strings.TrimRight(Clean(strings.Join(journalValues(value), " ")), " ")...)
 }
 
 // appendShortTime is AppendFormat for "Jan 02 15:04:05 ", without reading a layout.

@@ -98,17 +98,16 @@ func unquote(value string) string {
 	return s
 }
 
-// unescapeQuotes writes out a string that escapes nothing but quotes and backslashes, or else reports false.
-func unescapeQuotes(to *strings.Builder, s string) bool {
+// appendUnescaped decodes a string that escapes nothing but quotes and backslashes, or else reports false.
+func appendUnescaped(to []byte, s string) ([]byte, bool) {
 	for {
 		before, after, escapes := strings.Cut(s, `\`)
-		if to.WriteString(before); !escapes {
-			return true
+		if to = append(to, before...); !escapes {
+			return to, true
 		}
 		if c := at(after, 0); c != '"' && c != '\\' {
-			return false
+			return nil, false
 		}
-		to.WriteByte(after[0])
-		s = after[1:]
+		to, s = append(to, after[0]), after[1:]
 	}
 }

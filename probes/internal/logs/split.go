@@ -19,7 +19,7 @@ const cutMark = " [line cut at 1 MiB]"
 // before the error is returned.
 func Split(r io.Reader, each func(raw []byte) error) error {
 	s := splitter{each: each}
-	for buf := make([]byte, 8<<10); ; {
+	for buf := make([]byte, 4<<10); ; {
 		n, readErr := r.Read(buf)
 		if err := s.write(buf[:n]); err != nil {
 			return err

@@ -87,8 +87,8 @@ func TestTallyStaysBounded(t *testing.T) {
 	const lines = 1000
 	for i := range lines {
 		word := strings.Map(func(r rune) rune { return r - '0' + 'q' }, fmt.Sprint(i))
-		tally.Add(m.Examine(logs.Line{Text: "Get https://" + word + ":6443/api/v1: connection refused"}))
-		tally.Add(m.Examine(logs.Line{Text: "unknown " + word, Level: logs.Error, Program: word}))
+		tally.Add(*m.Examine(logs.Line{Text: "Get https://" + word + ":6443/api/v1: connection refused"}))
+		tally.Add(*m.Examine(logs.Line{Text: "unknown " + word, Level: logs.Error, Program: word}))
 	}
 	counted := 0
 	for _, run := range tally.Runs {

@@ -116,14 +116,14 @@ func TestStreamIsTheSameAsLineByLine(t *testing.T) {
 			blocks = append(blocks, bytes.Join(lines, []byte("\n")))
 			for _, raw := range lines {
 				if parsed, ok := parser.Parse(raw); ok {
-					slow.Add(m.Examine(parsed))
+					slow.Add(*m.Examine(parsed))
 				}
 			}
 		}
 		for _, parsed := range parser.Flush() {
-			slow.Add(m.Examine(parsed))
+			slow.Add(*m.Examine(parsed))
 		}
-		m.Stream(logs.NewParser("", near), slices.Values(blocks), fast.AddAll)
+		m.Stream(logs.NewParser("", near), slices.Values(blocks), func(lines []Examined) { fast.Add(lines...) })
 		if !reflect.DeepEqual(fast, slow) {
 			t.Fatalf("the stream gave\n%+v\nand line by line it is\n%+v", fast, slow)
 		}

@@ -94,15 +94,8 @@ func NewTally() *Tally {
 	return &Tally{Signs: map[*rules.Pattern][]Mark{}, Errors: map[string]*ErrorGroup{}, LastWords: map[string]LastWords{}}
 }
 
-// Add counts the source's next line.
-func (t *Tally) Add(e *Examined) {
-	if t.note(e, t.End.Time) {
-		t.End = Mark{Line: e.Line, Index: t.Lines - 1}
-	}
-}
-
-// AddAll counts lines from a Stream, and copies what it keeps of them.
-func (t *Tally) AddAll(lines []Examined) {
+// Add counts the source's next lines, and copies what it keeps of them.
+func (t *Tally) Add(lines ...Examined) {
 	first, latest, end := t.Lines, -1, t.End.Time
 	for i := range lines {
 		e := &lines[i]
@@ -140,8 +133,7 @@ func (t *Tally) keep(e *Examined) {
 	for _, hit := range e.Hits {
 		switch hit.Pattern.Kind {
 		case rules.Sign:
-			signs := t.Signs[hit.Pattern]
-			t.Signs[hit.Pattern] = append(signs[max(0, len(signs)+1-maxSigns):], mark)
+			t.noteSign(hit.Pattern, mark)
 		case rules.Noise:
 			noise = true
 		default:
@@ -155,6 +147,14 @@ func (t *Tally) keep(e *Examined) {
 	if mark.Level >= logs.Error && !noise || known {
 		t.noteLastWords(mark, known)
 	}
+}
+
+func (t *Tally) noteSign(pattern *rules.Pattern, mark Mark) {
+	if pattern.Unquoted {
+		mark.Line = logs.Line{Time: mark.Time, Clock: mark.Clock}
+	}
+	signs := t.Signs[pattern]
+	t.Signs[pattern] = append(slices.Delete(signs, 0, max(0, len(signs)+1-maxSigns)), mark)
 }
 
 // dying is how long a program goes on printing, a stack trace for one, after its last words.

@@ -14,6 +14,8 @@ const (
 	maxShells = 3
 	// sessionsRest is how long sshd is spared a request for another session, each refusal being a line in the node's log.
 	sessionsRest = 30 * time.Second
+	// readBuffer is small because a fleet has thousands of shells. A stream of lines goes round it.
+	readBuffer = 1 << 10
 	// sessionRetry paces the wait for a session that a closed shell's process still holds.
 	sessionRetry = 250 * time.Millisecond
 )
@@ -39,7 +41,7 @@ func (r *Runner) open(ctx context.Context) (*shell, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &shell{pipe: pipe, out: bufio.NewReader(pipe)}, nil
+	return &shell{pipe: pipe, out: bufio.NewReaderSize(pipe, readBuffer)}, nil
 }
 
 // discard closes a shell, which may leave room for another.

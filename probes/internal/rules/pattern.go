@@ -55,6 +55,8 @@ type Pattern struct {
 	Kind Kind `yaml:"-"`
 	// Rule is nil for a Sign.
 	Rule *Rule `yaml:"-"`
+	// Unquoted is true for a milestone's Sign, where only the time matters.
+	Unquoted bool `yaml:"-"`
 
 	line, unless, from, notFrom *backtrack.Regexp
 	groups                      []string

@@ -47,6 +47,7 @@ func loadProgress() (Progress, error) {
 			if err != nil {
 				return Progress{}, file.Errorf(fmt.Sprint("milestones.", i), "%w", err)
 			}
+			sign.Unquoted = true
 			milestone.Patterns = append(milestone.Patterns, sign)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"runtime"
 	"runtime/debug"
 	"sync"
 
@@ -73,6 +74,8 @@ type Options struct {
 // still running then is cancelled and awaited, and the error says how it ended.
 func Run(ctx context.Context, t *Terminal, s Session, o Options) error {
 	defer t.take()()
+	// With a thread to spare, a key need not wait for the collector to yield: in a storm the median falls from 17 ms to 5.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1))
 	// Signals end ctx. Bubble Tea's own handler would race with that, and on losing wait for ever to deliver its message.
 	return run(ctx, s, o, t, tea.WithAltScreen(), tea.WithoutSignalHandler())
 }
