@@ -7,6 +7,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/rules"
+	"github.com/kbtui/kbtui/probes/internal/store"
 )
 
 type (
@@ -21,11 +22,11 @@ type (
 	// Line is a log line, ready to be drawn.
 	Line = engine.Line
 	// Severity grades a Line.
-	Severity = engine.Severity
+	Severity = store.Severity
 	// Query says which lines of a Source a search wants.
-	Query = engine.Query
+	Query = store.Query
 	// Found is a line that a Query wants.
-	Found = engine.Found
+	Found = store.Found
 	// Mark is a Line that the operator has picked out.
 	Mark = engine.Mark
 	// RuleText is a rule of a Session, for reading.
@@ -103,10 +104,10 @@ const (
 
 // The severities of a Line, from the mildest.
 const (
-	AnyLine     = engine.AnyLine
-	WarningLine = engine.WarningLine
-	ErrorLine   = engine.ErrorLine
-	FaultLine   = engine.FaultLine
+	AnyLine     = store.AnyLine
+	WarningLine = store.WarningLine
+	ErrorLine   = store.ErrorLine
+	FaultLine   = store.FaultLine
 )
 
 // The outcomes of a fix.

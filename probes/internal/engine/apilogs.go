@@ -10,6 +10,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/collect"
 	"github.com/kbtui/kbtui/probes/internal/facts"
 	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/store"
 )
 
 const (
@@ -111,7 +112,7 @@ func (e *Engine) forgetAPILogs() {
 	for _, n := range append([]*node{e.whole}, e.nodes...) {
 		n.sources = slices.DeleteFunc(n.sources, func(s *source) bool {
 			if s.fromAPI {
-				e.store.remove(storeKey{n.Name, s.name})
+				e.store.Remove(store.Key{Node: n.Name, Source: s.name})
 			}
 			return s.fromAPI
 		})

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
@@ -12,23 +14,41 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/match"
 	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/rules"
+	"github.com/kbtui/kbtui/probes/internal/store"
 )
 
 // keep stores a line with the weightiest of its hits.
-func (e *Engine) keep(key storeKey, line *match.Examined) {
+func (e *Engine) keep(key store.Key, line *match.Examined) {
 	var best *rules.Pattern
 	for _, hit := range line.Hits {
 		if hit.Pattern.Rule != nil && (best == nil || hit.Pattern.Kind < best.Kind) {
 			best = hit.Pattern
 		}
 	}
-	stored := storedLine{Line: line.Line}
-	stored.severity = severityOf(line.Level, best != nil, best != nil && best.Kind == rules.Noise)
+	stored := store.Line{Line: line.Line}
+	stored.Severity = severityOf(line.Level, best != nil, best != nil && best.Kind == rules.Noise)
 	if best != nil {
-		stored.pattern = e.patterns.numbers[best]
+		stored.Pattern = e.patterns.numbers[best]
 	}
-	e.store.append(key, &stored)
+	e.store.Append(key, &stored)
 }
+
+func severityOf(level logs.Level, known, noise bool) store.Severity {
+	switch {
+	case noise:
+		return store.AnyLine
+	case known:
+		return store.FaultLine
+	case level >= logs.Error:
+		return store.ErrorLine
+	case level == logs.Warning:
+		return store.WarningLine
+	}
+	return store.AnyLine
+}
+
+// Severity grades the line.
+func (l Line) Severity() store.Severity { return severityOf(l.Level, l.Rule != "", l.Noise) }
 
 // numbering lets a stored line name a pattern without a pointer. The number 0 is none.
 type numbering struct {
@@ -46,11 +66,11 @@ func newNumbering(patterns []*rules.Pattern) numbering {
 
 // Lines returns up to n lines of a source from an index.
 func (e *Engine) Lines(node, source string, from, n int) []Line {
-	first, stored := e.store.slice(storeKey{node, source}, from, n)
+	first, stored := e.store.Lines(store.Key{Node: node, Source: source}, from, n)
 	lines := make([]Line, len(stored))
 	for i, line := range stored {
 		l := Line{Index: first + i, Time: line.Time, Level: line.Level, Program: line.Program, Text: line.Text, Body: line.Body}
-		if p := e.patterns.patterns[line.pattern]; p != nil {
+		if p := e.patterns.patterns[line.Pattern]; p != nil {
 			l.Rule, l.Noise = p.Rule.ID, p.Kind == rules.Noise
 			if found := p.Find(l.Program, logs.Plain(l.Text), nil); found != nil {
 				l.Start, l.End = logs.Locate(l.Text, found[0], found[1])
@@ -59,6 +79,11 @@ func (e *Engine) Lines(node, source string, from, n int) []Line {
 		lines[i] = l
 	}
 	return lines
+}
+
+// Search yields the lines that a query wants, in order, until ctx ends. It works on all cores.
+func (e *Engine) Search(ctx context.Context, q store.Query) iter.Seq[store.Found] {
+	return e.store.Search(ctx, q)
 }
 
 // Rules returns the rules in force, by stage.

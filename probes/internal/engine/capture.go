@@ -16,6 +16,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/redact"
+	"github.com/kbtui/kbtui/probes/internal/store"
 )
 
 // partLines is how many lines of a log are taken from the store at a time.
@@ -122,7 +123,7 @@ func (e *Engine) learnLogs(ctx context.Context, c *capture) {
 	for i, n := range c.evidence.Nodes {
 		for j, s := range n.Sources {
 			for from := 0; from < c.nodes[i].lines[j] && ctx.Err() == nil; from += partLines {
-				_, lines := e.store.slice(storeKey{n.Name, s.Name}, from, partLines)
+				_, lines := e.store.Lines(store.Key{Node: n.Name, Source: s.Name}, from, partLines)
 				for _, line := range lines {
 					e.aliases.Learn(line.Text)
 				}
@@ -189,7 +190,7 @@ func (e *Engine) WriteBundle(ctx context.Context, w io.Writer) error {
 func (e *Engine) writeLog(ctx context.Context, out *bundle.Writer, log bundle.Log, end int) (lost int, err error) {
 	for from := 0; from < end && err == nil; from += partLines {
 		want := min(partLines, end-from)
-		_, stored := e.store.slice(storeKey{log.Node, log.Source}, from, want)
+		_, stored := e.store.Lines(store.Key{Node: log.Node, Source: log.Source}, from, want)
 		lines := make([]logs.Line, len(stored))
 		for i := range stored {
 			lines[i] = stored[i].Line

@@ -17,6 +17,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/match"
 	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/rules"
+	"github.com/kbtui/kbtui/probes/internal/store"
 )
 
 // Options says how an incident is run.
@@ -60,7 +61,7 @@ type Engine struct {
 	sources   collect.Sources
 	matcher   *match.Matcher
 	cluster   Cluster
-	store     *store
+	store     *store.Store
 	patterns  numbering
 	// replay is nil but for a bundle, and aliases unless what is written out is to be anonymised.
 	replay  *replay
@@ -108,7 +109,7 @@ func newEngine(ctx context.Context, options Options) (*Engine, error) {
 	}
 	e := &Engine{
 		options: options, rules: set, catalogue: catalogue, sources: sources, matcher: match.New(set.Patterns()),
-		store: newStore(storeBudget), patterns: newNumbering(set.Patterns()), whole: newNode(Host{}),
+		store: store.New(), patterns: newNumbering(set.Patterns()), whole: newNode(Host{}),
 		inbox: make(chan func(), inboxSize), pacer: newPacer(),
 		changed: make(chan struct{}, 1), settled: make(chan struct{}),
 	}
@@ -197,7 +198,7 @@ func (e *Engine) Settle(ctx context.Context) *Snapshot {
 func (e *Engine) Close() {
 	e.cancel()
 	e.workers.Wait()
-	e.store.close()
+	e.store.Close()
 }
 
 // signal wakes whoever waits on a channel of capacity 1.

@@ -8,6 +8,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/match"
 	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/remote"
+	"github.com/kbtui/kbtui/probes/internal/store"
 )
 
 // Host is a machine to connect to.
@@ -93,7 +94,7 @@ func (e *Engine) add(n *node, name string, lines ...match.Examined) {
 	n.source(name).tally.Add(lines...)
 	if e.keepsEvidence() {
 		for i := range lines {
-			e.keep(storeKey{n.Name, name}, &lines[i])
+			e.keep(store.Key{Node: n.Name, Source: name}, &lines[i])
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/collect"
 	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/rules"
+	"github.com/kbtui/kbtui/probes/internal/store"
 )
 
 // publish acts on what has changed, diagnoses, and makes the result the newest snapshot.
@@ -122,7 +123,7 @@ func unbornNode(claim string) Node {
 func (e *Engine) sourcesOf(n *node) []Source {
 	var sources []Source
 	for _, s := range n.sources {
-		first, why := e.store.dropped(storeKey{n.Name, s.name})
+		first, why := e.store.Dropped(store.Key{Node: n.Name, Source: s.name})
 		sources = append(sources, Source{Name: s.name, First: first, End: s.tally.Lines, Dropped: why, Problem: s.problem})
 	}
 	order := func(s Source) string {

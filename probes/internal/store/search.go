@@ -1,4 +1,4 @@
-package engine
+package store
 
 import (
 	"context"
@@ -12,34 +12,6 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/backtrack"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 )
-
-// Severity grades a line by what it says of itself and by what the rules know of it.
-type Severity uint8
-
-// The severities, from the mildest. A line that a rule calls harmless is AnyLine, whatever its level.
-const (
-	AnyLine Severity = iota
-	WarningLine
-	ErrorLine
-	FaultLine
-)
-
-func severityOf(level logs.Level, known, noise bool) Severity {
-	switch {
-	case noise:
-		return AnyLine
-	case known:
-		return FaultLine
-	case level >= logs.Error:
-		return ErrorLine
-	case level == logs.Warning:
-		return WarningLine
-	}
-	return AnyLine
-}
-
-// Severity grades the line.
-func (l Line) Severity() Severity { return severityOf(l.Level, l.Rule != "", l.Noise) }
 
 // Query says which lines of a source are wanted.
 type Query struct {
@@ -63,13 +35,11 @@ type Found struct {
 	Template string
 }
 
-// Search yields the lines that a query wants, in order, until ctx ends. It works on all cores.
-func (e *Engine) Search(ctx context.Context, q Query) iter.Seq[Found] { return e.store.search(ctx, q) }
-
 // mostPieces is how many blocks a goroutine takes at a time. The first take fewer, as the answer is often near.
 const mostPieces = 32
 
-func (s *store) search(ctx context.Context, q Query) iter.Seq[Found] {
+// Search yields the lines that a query wants, in order, until ctx ends. It works on all cores.
+func (s *Store) Search(ctx context.Context, q Query) iter.Seq[Found] {
 	return func(yield func(Found) bool) {
 		var workers sync.WaitGroup
 		defer workers.Wait()
@@ -78,7 +48,7 @@ func (s *store) search(ctx context.Context, q Query) iter.Seq[Found] {
 		search := &search{Query: q, store: s, keep: testsOf(q.Keep), hide: testsOf(q.Hide)}
 		var window []chan [][]Found
 		for from, to, most := q.From, q.To, 1; ctx.Err() == nil; most = min(most+1, mostPieces) {
-			pieces := s.pieces(storeKey{q.Node, q.Source}, from, to, most, q.Backward)
+			pieces := s.pieces(Key{q.Node, q.Source}, from, to, most, q.Backward)
 			if len(pieces) > 0 {
 				if last := pieces[len(pieces)-1]; q.Backward {
 					to = pieces[0].first
@@ -124,7 +94,7 @@ func testsOf(expressions []*regexp.Regexp) []test {
 
 type search struct {
 	Query
-	store      *store
+	store      *Store
 	keep, hide []test
 }
 

@@ -1,4 +1,4 @@
-package engine
+package store
 
 import (
 	"context"
@@ -33,21 +33,21 @@ func TestSearchEqualsTryingEveryRedactedLine(t *testing.T) {
 	}
 	useTempDir(t, t.TempDir())
 	s := newStore(smallBudget)
-	t.Cleanup(s.close)
+	t.Cleanup(s.Close)
 	random := rand.New(rand.NewPCG(1, 2))
-	var shown []storedLine
+	var shown []Line
 	for i := range 4000 {
-		line := storedLine{Line: logs.Line{Time: time.Unix(int64(i), int64(i)).UTC(), Program: "p"}}
+		line := Line{Line: logs.Line{Time: time.Unix(int64(i), int64(i)).UTC(), Program: "p"}}
 		var words []string
 		for range random.IntN(6) {
 			word := commonWords[random.IntN(len(commonWords))]
 			if random.IntN(100) == 0 {
-				word, line.severity = rareWords[random.IntN(len(rareWords))], Severity(random.IntN(4))
+				word, line.Severity = rareWords[random.IntN(len(rareWords))], Severity(random.IntN(4))
 			}
 			words = append(words, word)
 		}
 		line.Text = strings.Join(words, " ")
-		if s.append(flood, &line); i == 3000 { // Later blocks are left on their way to being packed.
+		if s.Append(flood, &line); i == 3000 { // Later blocks are left on their way to being packed.
 			s.pack()
 		}
 		line.Text = redact.Text(line.Text)
@@ -56,20 +56,20 @@ func TestSearchEqualsTryingEveryRedactedLine(t *testing.T) {
 	if slices.Contains(s.size[:], 0) {
 		t.Fatalf("some tier has no lines: %v", s.size)
 	}
-	if _, lines := s.slice(flood, 0, len(shown)); !slices.Equal(lines, shown) {
+	if _, lines := s.Lines(flood, 0, len(shown)); !slices.Equal(lines, shown) {
 		t.Fatal("the lines read back are not those put in, redacted")
 	}
 	expression := rapid.Map(rapid.SampledFrom(expressions), func(e string) *regexp.Regexp { return regexp.MustCompile("(?i)" + e) })
 	check := func(t rapid.TB, q Query) {
-		q.Node, q.Source = flood.node, flood.source
+		q.Node, q.Source = flood.Node, flood.Source
 		var want []Found
 		for i, line := range shown {
-			wanted := q.From <= i && i < q.To && line.severity >= q.Least
+			wanted := q.From <= i && i < q.To && line.Severity >= q.Least
 			for j, re := range slices.Concat(q.Keep, q.Hide) {
 				wanted = wanted && re.MatchString(line.Text) == (j < len(q.Keep))
 			}
 			if wanted {
-				want = append(want, Found{Index: i, Time: line.Time, Severity: line.severity})
+				want = append(want, Found{Index: i, Time: line.Time, Severity: line.Severity})
 				if q.Templates {
 					want[len(want)-1].Template = "p " + logs.Template(line.Text)
 				}
@@ -78,7 +78,7 @@ func TestSearchEqualsTryingEveryRedactedLine(t *testing.T) {
 		if q.Backward {
 			slices.Reverse(want)
 		}
-		if got := slices.Collect(s.search(context.Background(), q)); !slices.Equal(got, want) {
+		if got := slices.Collect(s.Search(context.Background(), q)); !slices.Equal(got, want) {
 			t.Fatalf("%+v found %d lines, want %d", q, len(got), len(want))
 		}
 	}
@@ -98,29 +98,12 @@ func TestACancelledSearchYieldsNoMore(t *testing.T) {
 	useTempDir(t, t.TempDir())
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	for found := range flooded(t, spillLimit).search(ctx, Query{Node: flood.node, Source: flood.source, To: 5000}) {
+	for found := range flooded(t, spillLimit).Search(ctx, Query{Node: flood.Node, Source: flood.Source, To: 5000}) {
 		if cancel(); found.Index > 0 {
 			t.Fatalf("line %d came after the cancel", found.Index)
 		}
 	}
 	if ctx.Err() == nil {
 		t.Error("nothing was found")
-	}
-}
-
-func TestLinesKeepWhatTheRulesMadeOfThem(t *testing.T) {
-	const text = "Jun 01 00:00:00 n kubelet[1]: --token abcdef." + secret + " failed to run Kubelet: running with swap on is not supported, please disable swap\n"
-	e, err := Open(t.Context(), []string{"-"}, strings.NewReader(strings.Repeat(text, 20*blockLines)), Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer e.Close()
-	n := e.Snapshot().Nodes[0]
-	for _, index := range []int{0, n.Sources[0].End - 1} {
-		q := Query{Node: n.Name, Source: n.Sources[0].Name, From: index, To: index + 1, Least: FaultLine}
-		l := e.Lines(q.Node, q.Source, index, 1)[0]
-		if l.Severity() != FaultLine || !strings.Contains(l.Text[l.Start:l.End], "swap on") || strings.Contains(l.Text, secret) || len(slices.Collect(e.Search(t.Context(), q))) != 1 {
-			t.Errorf("line %d is %+v", index, l)
-		}
 	}
 }

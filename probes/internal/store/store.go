@@ -1,4 +1,5 @@
-package engine
+// Package store holds the log lines that were read, in bounded memory and then on disk, and searches them.
+package store
 
 import (
 	"cmp"
@@ -8,20 +9,21 @@ import (
 )
 
 const (
-	// storeBudget bounds the memory that held lines take. The index of a full disk adds about 15 MB.
-	storeBudget = 24 << 20
+	// memoryBudget bounds the memory that held lines take. The index of a full disk adds about 15 MB.
+	memoryBudget = 24 << 20
 	// A block is full at blockLines or blockBytes. All of it is unpacked to show one line.
 	blockLines, blockBytes = 512, 64 << 10
 	// lineRoom is for the line that takes a block past its size.
 	lineRoom = 1 << 10
 	// A tier that is over its limit gives up one part in slack, so that the logs are seldom
-	// ranked, and at most mostRelief, so that the engine never waits long.
+	// ranked, and at most mostRelief, so that Append never waits long.
 	slack, mostRelief = 8, 32 << 20
 	// maxSpare is enough that one is nearly always of the size wanted.
 	maxSpare = 32
 )
 
-type storeKey struct{ node, source string }
+// Key names a log.
+type Key struct{ Node, Source string }
 
 // tier is a place where lines are. They pass through each in turn.
 type tier int
@@ -34,12 +36,12 @@ const (
 	tiers
 )
 
-// store holds the lines that were read. When a tier is full, the logs that have
+// Store holds the lines that were read. When a tier is full, the logs that have
 // most there move their oldest lines on, and from the disk they are dropped, so a flooding
 // source evicts only itself. Findings do not depend on it: a tally keeps its own evidence.
 //
 // One goroutine changes it. That one reads it without mu, so that writing a file holds up no reader.
-type store struct {
+type Store struct {
 	limit, size [tiers]int
 	spill       *spill
 	// packing is the blocks that other goroutines are packing, oldest first.
@@ -49,7 +51,7 @@ type store struct {
 	cache blockCache
 
 	mu   sync.RWMutex
-	logs map[storeKey]*held
+	logs map[Key]*held
 }
 
 // held is one log: the blocks on disk, then those in memory.
@@ -94,9 +96,12 @@ type packing struct {
 	done   chan struct{}
 }
 
-func newStore(budget int) *store {
+// New returns an empty Store, which must be closed.
+func New() *Store { return newStore(memoryBudget) }
+
+func newStore(budget int) *Store {
 	// Most goes to open blocks: with thousands of logs, their size decides how well lines compress.
-	return &store{limit: [tiers]int{budget * 3 / 4, budget / 4, spillLimit}, spill: newSpill(), logs: map[storeKey]*held{}}
+	return &Store{limit: [tiers]int{budget * 3 / 4, budget / 4, spillLimit}, spill: newSpill(), logs: map[Key]*held{}}
 }
 
 func (h *held) spilled() int { return len(h.blocks) - len(h.bodies) }
@@ -107,13 +112,13 @@ func (h *held) blockOf(index int) int {
 	return i - 1
 }
 
-func (s *store) account(h *held, t tier, bytes int) {
+func (s *Store) account(h *held, t tier, bytes int) {
 	h.size[t] += bytes
 	s.size[t] += bytes
 }
 
-// append keeps a copy of a line.
-func (s *store) append(key storeKey, line *storedLine) {
+// Append keeps a copy of a line.
+func (s *Store) Append(key Key, line *Line) {
 	h := s.logs[key]
 	if h != nil && h.open && !h.bodies[len(h.bodies)-1].fits(line) && s.hasItsShare(h) {
 		s.seal(h)
@@ -128,7 +133,7 @@ func (s *store) append(key storeKey, line *storedLine) {
 	}
 	b, lines := &h.blocks[len(h.blocks)-1], &h.bodies[len(h.bodies)-1]
 	lines.add(line)
-	b.count, b.gravest = b.count+1, max(b.gravest, line.severity)
+	b.count, b.gravest = b.count+1, max(b.gravest, line.Severity)
 	h.end++
 	s.mu.Unlock()
 
@@ -140,13 +145,13 @@ func (s *store) append(key storeKey, line *storedLine) {
 }
 
 // hasItsShare reports whether a log's open block may grow no more. In a storm, that spares nearly every trim.
-func (s *store) hasItsShare(h *held) bool {
+func (s *Store) hasItsShare(h *held) bool {
 	limit := s.limit[unpacked]
 	return s.size[unpacked] > limit-limit/4 && h.size[unpacked] >= limit/len(s.logs)
 }
 
 // room spares a new block the cost of growing: it is as large as the log's last came to be.
-func (s *store) room(h *held) run {
+func (s *Store) room(h *held) run {
 	if i := slices.IndexFunc(s.spare, func(r run) bool { return 4*cap(r.texts) >= 3*h.lastTexts && 8*cap(r.texts) <= 9*h.lastTexts }); i >= 0 {
 		r := s.spare[i]
 		s.spare = slices.Delete(s.spare, i, i+1)
@@ -156,7 +161,7 @@ func (s *store) room(h *held) run {
 }
 
 // trim brings a tier within its limit. Relieve must lessen what a log has there.
-func (s *store) trim(t tier, relieve func(*held)) {
+func (s *Store) trim(t tier, relieve func(*held)) {
 	if s.size[t] <= s.limit[t] {
 		return
 	}
@@ -184,7 +189,7 @@ func (s *store) trim(t tier, relieve func(*held)) {
 }
 
 // seal has a log's open block packed.
-func (s *store) seal(h *held) {
+func (s *Store) seal(h *held) {
 	job, lines := &packing{log: h, first: h.blocks[len(h.blocks)-1].first, done: make(chan struct{})}, h.bodies[len(h.bodies)-1].run
 	go func() {
 		defer close(job.done)
@@ -199,7 +204,7 @@ func (s *store) seal(h *held) {
 }
 
 // collect waits for the oldest block that is being packed.
-func (s *store) collect() {
+func (s *Store) collect() {
 	job := s.packing[0]
 	<-job.done
 	s.packing = slices.Delete(s.packing, 0, 1)
@@ -216,11 +221,11 @@ func (s *store) collect() {
 	s.trim(inMemory, s.moveToDisk)
 }
 
-func (s *store) moveToDisk(h *held) {
+func (s *Store) moveToDisk(h *held) {
 	packed := h.bodies[0].packed
 	page, err := s.spill.write(packed)
 	if err != nil {
-		s.drop(h, h.spilled()+1, "they could not be kept on disk: "+words(err))
+		s.drop(h, h.spilled()+1, "they could not be kept on disk: "+err.Error())
 		return
 	}
 	s.mu.Lock()
@@ -233,7 +238,7 @@ func (s *store) moveToDisk(h *held) {
 }
 
 // drop forgets a log's first n blocks.
-func (s *store) drop(h *held, n int, why string) {
+func (s *Store) drop(h *held, n int, why string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	spilled := min(n, h.spilled())
@@ -251,7 +256,8 @@ func (s *store) drop(h *held, n int, why string) {
 	}
 }
 
-func (s *store) remove(key storeKey) {
+// Remove forgets a log.
+func (s *Store) Remove(key Key) {
 	if h := s.logs[key]; h != nil {
 		s.drop(h, len(h.blocks), "")
 		s.account(h, unpacked, -h.size[unpacked])
@@ -261,16 +267,16 @@ func (s *store) remove(key storeKey) {
 	}
 }
 
-// close waits for the packing, and removes what is on disk.
-func (s *store) close() {
+// Close waits for the packing, and removes what is on disk.
+func (s *Store) Close() {
 	for _, job := range s.packing {
 		<-job.done
 	}
 	s.spill.close()
 }
 
-// dropped returns how many of a log's first lines are gone, and why.
-func (s *store) dropped(key storeKey) (int, string) {
+// Dropped returns how many of a log's first lines are gone, and why.
+func (s *Store) Dropped(key Key) (int, string) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if h := s.logs[key]; h != nil {

@@ -1,4 +1,4 @@
-package engine
+package store
 
 import (
 	"math"
@@ -17,7 +17,7 @@ type piece struct {
 }
 
 // pieces returns the blocks that hold the lines from one index up to another: at most the first few, or else the last.
-func (s *store) pieces(key storeKey, from, to, most int, last bool) []piece {
+func (s *Store) pieces(key Key, from, to, most int, last bool) []piece {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	h := s.logs[key]
@@ -56,7 +56,7 @@ func (p *piece) take(b body) {
 func (p *piece) isPacked() bool { return p.run.heads == nil }
 
 // part returns some bytes of a packed block. It reports false if they cannot be read.
-func (s *store) part(p *piece, from, to int, w *workspace) ([]byte, bool) {
+func (s *Store) part(p *piece, from, to int, w *workspace) ([]byte, bool) {
 	if p.packed != nil {
 		return p.packed[from:to], true
 	}
@@ -64,13 +64,13 @@ func (s *store) part(p *piece, from, to int, w *workspace) ([]byte, bool) {
 	return w.packed, s.spill.read(p.page, from, w.packed) == nil
 }
 
-func (s *store) unpack(p *piece, withTexts bool, w *workspace) bool {
+func (s *Store) unpack(p *piece, withTexts bool, w *workspace) bool {
 	packed, ok := s.part(p, int(p.grams), p.layout.size(), w)
 	return ok && w.unpack(p.layout, packed, withTexts)
 }
 
-// slice returns those of the n lines from an index that are held, redacted, and the index of the first.
-func (s *store) slice(key storeKey, from, n int) (first int, lines []storedLine) {
+// Lines returns those of the n lines from an index that are held, redacted, and the index of the first.
+func (s *Store) Lines(key Key, from, n int) (first int, lines []Line) {
 	first = from
 	for _, p := range s.pieces(key, from, from+min(n, math.MaxInt-max(0, from)), math.MaxInt, false) {
 		if len(lines) == 0 {
@@ -102,7 +102,7 @@ type blockCache struct {
 }
 
 // cached returns a packed block's lines, or none if they have been discarded or damaged.
-func (s *store) cached(p *piece) run {
+func (s *Store) cached(p *piece) run {
 	c, id := &s.cache, blockID{p.log, p.first}
 	c.mu.Lock()
 	r, ok := c.runs[id]

@@ -1,4 +1,4 @@
-package engine
+package store
 
 import (
 	"encoding/binary"
@@ -15,17 +15,23 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/redact"
 )
 
-// verdict is what the rules made of a line when it was read.
-type verdict struct {
-	// pattern is one more than the place of the weightiest that matched, or 0.
-	pattern  uint32
-	severity Severity
-}
+// Severity grades a line by what it says of itself and by what the rules know of it.
+type Severity uint8
 
-// storedLine is a line as the store takes and gives it.
-type storedLine struct {
+// The severities, from the mildest. A line that a rule calls harmless is AnyLine, whatever its level.
+const (
+	AnyLine Severity = iota
+	WarningLine
+	ErrorLine
+	FaultLine
+)
+
+// Line is a line, and what the rules made of it when it was read.
+type Line struct {
 	logs.Line
-	verdict
+	// Pattern is the caller's number for the weightiest that matched.
+	Pattern  uint32
+	Severity Severity
 }
 
 // run is some consecutive lines without a pointer among them. The texts stand
@@ -53,30 +59,30 @@ func (h head) time() time.Time {
 	return time.Unix(int64(le.Uint64(h[atSeconds:])), int64(h.number(atNanos))).UTC()
 }
 
-func (h head) line(text string) storedLine {
-	return storedLine{
+func (h head) line(text string) Line {
+	return Line{
 		logs.Line{
 			Time: h.time(), Clock: logs.Clock(h[atClock]), Level: logs.Level(h[atLevel]),
 			Program: string(h[atProgram:]), Text: text, Body: h.number(atBody),
 		},
-		verdict{uint32(h.number(atPattern)), h.severity()},
+		uint32(h.number(atPattern)), h.severity(),
 	}
 }
 
-func (r *run) add(line *storedLine) {
+func (r *run) add(line *Line) {
 	var h [atProgram]byte
 	le.PutUint64(h[atSeconds:], uint64(line.Time.Unix()))
 	le.PutUint32(h[atNanos:], uint32(line.Time.Nanosecond()))
 	le.PutUint32(h[atLength:], uint32(len(line.Text)))
 	le.PutUint32(h[atBody:], uint32(line.Body))
-	le.PutUint32(h[atPattern:], line.pattern)
+	le.PutUint32(h[atPattern:], line.Pattern)
 	le.PutUint32(h[atProgramLength:], uint32(len(line.Program)))
-	h[atClock], h[atLevel], h[atSeverity] = byte(line.Clock), byte(line.Level), byte(line.severity)
+	h[atClock], h[atLevel], h[atSeverity] = byte(line.Clock), byte(line.Level), byte(line.Severity)
 	r.heads, r.texts = append(append(r.heads, h[:]...), line.Program...), append(r.texts, line.Text...)
 }
 
 // fits reports whether there is room for a line's text. Heads are small enough to be left to grow.
-func (r run) fits(line *storedLine) bool { return len(r.texts)+len(line.Text) <= cap(r.texts) }
+func (r run) fits(line *Line) bool { return len(r.texts)+len(line.Text) <= cap(r.texts) }
 
 func (r run) size() int { return cap(r.heads) + cap(r.texts) }
 
