@@ -9,12 +9,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
 var (
-	hostName    = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+-]*$`)
-	userName    = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+\\-]*$`)
 	credentials = regexp.MustCompile(`:[^/].*`)
 	// hostRange is Ansible's [first:last] or [first:last:step].
 	hostRange = regexp.MustCompile(`\[([0-9]*|[a-zA-Z]):([0-9]+|[a-zA-Z])(?::([0-9]+))?\]`)
@@ -87,7 +86,7 @@ func checkUser(user string) error {
 	if strings.Contains(user, ":") { // not quoted, as the rest is a password
 		return errors.New("a password cannot be part of the user name; log in with a key")
 	}
-	if !userName.MatchString(user) {
+	if !isName(user, `.@+\-`) {
 		return fmt.Errorf("%.60q is not a user name", user)
 	}
 	return nil
@@ -175,5 +174,15 @@ func rangeValues(first, last, stride string) ([]string, error) {
 	return values, nil
 }
 
-// isHostName counts the length itself: in the pattern, that takes 20 ms of every start to compile.
-func isHostName(s string) bool { return utf8.RuneCountInString(s) <= 253 && hostName.MatchString(s) }
+func isHostName(s string) bool { return utf8.RuneCountInString(s) <= 253 && isName(s, ".+-") }
+
+// isName reports whether s is of letters and digits in any script, and "_". After its
+// first character it may have punctuation too, so that it cannot pass for an option.
+func isName(s, punctuation string) bool {
+	for i, r := range s {
+		if !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && (i == 0 || !strings.ContainsRune(punctuation, r)) {
+			return false
+		}
+	}
+	return s != ""
+}

@@ -157,6 +157,7 @@ func TestFilesBesideAnInventory(t *testing.T) {
 		"credentials/key.creds":    "0a1b",
 		"group_vars/all/vars.yml":  "ansible_port: 2200\nansible_password: '{{ vault_password }}'",
 		"group_vars/all/vault.yml": "$ANSIBLE_VAULT;1.1;AES256\n6162",
+		"host_vars/a.yml":          "null\n",
 		"host_vars/b.yml":          "ansible_user: \"{{ vault_user | default('root') }}\"",
 	})
 	for path, wanted := range map[string][]string{

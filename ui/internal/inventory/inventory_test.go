@@ -76,6 +76,7 @@ func TestHosts(t *testing.T) {
 	t.Setenv("NODE_USER", "ops")
 	for _, c := range []struct{ name, text, want string }{
 		{"list", "a\nroot@b:2222 # x=y\n\nssh://u@c:23/\na", "a=@a:0 b=root@b:2222 c=u@c:23"},
+		{"any script", "jürgen@节点_1\n_u+x@nœud-1.lan", "节点_1=jürgen@节点_1:0 nœud-1.lan=_u+x@nœud-1.lan:0"},
 		{"commas", "a, b,", "a=@a:0 b=@b:0"},
 		{"forwarded ports", "h:1\nh:2", "h:1=@h:1 h:2=@h:2"},
 		{"IPv6", "[2001:db8::1]\n[::1]:22\nfe80::1%eth0", "2001:db8::1=@2001:db8::1:0 ::1=@::1:22 fe80::1%eth0=@fe80::1%eth0:0"},
@@ -203,7 +204,7 @@ func TestFromArgs(t *testing.T) {
 	if want := "a=@a:0 b=me@corp@b:22 ::1=u@::1:2222 2001:db8::2=@2001:db8::2:0"; err != nil || summary(hosts) != want {
 		t.Errorf("got %q, %v; want %q", summary(hosts), err, want)
 	}
-	for _, arg := range []string{"", "-v", "a:0", "a:", "a:ssh", "@a", "u@", "u:secret@a", "https://a", "./hosts.ini", "a;b", "[::1"} {
+	for _, arg := range []string{"", "-v", ".a", "-u@a", "a\xff", "a:0", "a:", "a:ssh", "@a", "u@", "u:secret@a", "https://a", "./hosts.ini", "a;b", "[::1"} {
 		if hosts, err := FromArgs([]string{arg}); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: got %v, %v", arg, hosts, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Role is what a host's groups say it is for. It is empty when they do not say.
@@ -23,22 +24,30 @@ const qualifier = `(?:kubernetes|kube(?:adm)?|microk8s|k[038]s|rke|openshift|okd
 	`main|ha|arm|amd|rancher|aws|ec|hcloud|vms?|instances?|machines?|` +
 	`nodes?|hosts?|servers?|group|pool|\d)*`
 
-func groupsNamed(core string) *regexp.Regexp {
-	return regexp.MustCompile(`^` + qualifier + `(?:` + core + `)s?` + qualifier + `$`)
+var separators = strings.NewReplacer("_", "", "-", "", ".", "")
+
+func normal(name string) string { return separators.Replace(strings.ToLower(name)) }
+
+// groupsNamed returns a test for the names of one kind of group. It compiles its
+// pattern on first use: together they would add milliseconds to every start.
+func groupsNamed(core string) func(name string) bool {
+	pattern := sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^` + qualifier + `(?:` + core + `)s?` + qualifier + `$`)
+	})
+	return func(name string) bool { return pattern().MatchString(normal(name)) }
 }
 
 var (
-	separators   = strings.NewReplacer("_", "", "-", "", ".", "")
-	workerGroups = groupsNamed(`worker|agent|minion|slave|compute|infra`)
+	namesWorkers = groupsNamed(`worker|agent|minion|slave|compute|infra`)
 	// rankedRoles is ordered so that the vague names, which often cover every
 	// machine, count only for hosts that no precise name covers.
 	rankedRoles = []struct {
-		groups *regexp.Regexp
-		role   Role
+		names func(group string) bool
+		role  Role
 	}{
 		{groupsNamed(`master|controlplane|control|controller|ctrl|cp|(?:k3s|rke2?)server`), ControlPlane},
 		{groupsNamed(`etcd`), Etcd},
-		{workerGroups, Worker},
+		{namesWorkers, Worker},
 		{groupsNamed(`server`), ControlPlane},
 		{groupsNamed(`node`), Worker},
 	}
@@ -48,12 +57,11 @@ var (
 type groupRanks map[string]int
 
 func rolesOf(groups []string) groupRanks {
-	normal := func(name string) string { return separators.Replace(strings.ToLower(name)) }
-	hasWorkers := slices.ContainsFunc(groups, func(name string) bool { return workerGroups.MatchString(normal(name)) })
+	hasWorkers := slices.ContainsFunc(groups, namesWorkers)
 	ranks := groupRanks{}
 	for _, name := range groups {
 		for rank, candidate := range rankedRoles {
-			if !candidate.groups.MatchString(normal(name)) {
+			if !candidate.names(name) {
 				continue
 			}
 			// With no agents to set them apart from, "servers" are just machines.

@@ -13,14 +13,14 @@ import (
 
 // Terraform gives outputs no meaning, so these words in their names decide.
 var (
-	nameWords    = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z][A-Z0-9]*s?`)
-	addressWord  = regexp.MustCompile(`^(ips?|ipv[46]s?|addrs?|address(es)?|dns|fqdns?)$`)
-	publicWord   = regexp.MustCompile(`^(public|external|floating|elastic|fips?|eips?)$`)
-	privateWord  = regexp.MustCompile(`^(private|internal)$`)
-	fillerWord   = regexp.MustCompile(`^(all|list|map|default|of)$`)
-	machinesName = groupsNamed(`|droplet`)
-	notNode      = groupsNamed(`lb|loadbalancer|vip|gateway|endpoint|subnet|network|cidr`)
-	bastionName  = groupsNamed(`bastion|jump(?:box)?`)
+	nameWords     = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z][A-Z0-9]*s?`)
+	addressWord   = regexp.MustCompile(`^(ips?|ipv[46]s?|addrs?|address(es)?|dns|fqdns?)$`)
+	publicWord    = regexp.MustCompile(`^(public|external|floating|elastic|fips?|eips?)$`)
+	privateWord   = regexp.MustCompile(`^(private|internal)$`)
+	fillerWord    = regexp.MustCompile(`^(all|list|map|default|of)$`)
+	namesMachines = groupsNamed(`|droplet`)
+	namesNoNode   = groupsNamed(`lb|loadbalancer|vip|gateway|endpoint|subnet|network|cidr`)
+	namesBastion  = groupsNamed(`bastion|jump(?:box)?`)
 )
 
 func isTerraform(root document.Node) bool {
@@ -59,8 +59,6 @@ func labelOf(name string) label {
 	l.subject = strings.Join(subject, "_")
 	return l
 }
-
-func (l label) is(kind *regexp.Regexp) bool { return kind.MatchString(separators.Replace(l.subject)) }
 
 // cost orders several addresses of the same machines: the lowest is the likeliest to answer.
 func (l label) cost(behindBastion bool) int {
@@ -166,11 +164,11 @@ func readTerraform(outputs document.Node) (*Inventory, error) {
 	shared := login{port: value("ssh_port"), user: value("ssh_user").or(value("ssh_username"))}
 	bastion := login{user: value("bastion_user").or(shared.user)}
 	for _, p := range poolsIn(outputs, false) {
-		if p.is(bastionName) {
+		if namesBastion(p.subject) {
 			bastion.address = expand("the bastion's address", p.machines[0].address)
 		}
 	}
-	pools := slices.DeleteFunc(poolsIn(outputs, bastion.address.given()), func(p pool) bool { return p.is(bastionName) })
+	pools := slices.DeleteFunc(poolsIn(outputs, bastion.address.given()), func(p pool) bool { return namesBastion(p.subject) })
 	inv := nodesOf(pools, shared, bastion)
 	if len(inv.entries) == 0 {
 		return nil, outputs.Errorf("the Terraform outputs have no hosts; name them as control_plane_ips and worker_ips are, and do not mark them sensitive")
@@ -191,12 +189,12 @@ func nodesOf(pools []pool, shared, bastion login) *Inventory {
 	var warnings []warning
 	byAddress := map[string]*entry{}
 	for _, p := range pools {
-		if roles.of([]string{p.subject}) == "" && !p.is(machinesName) {
+		if roles.of([]string{p.subject}) == "" && !namesMachines(p.subject) {
 			warnings = append(warnings, warning{p.key.Place, fmt.Sprintf("output %.60q is ignored: its name does not say that it holds nodes", p.key.Text)})
 			continue
 		}
 		for _, m := range p.machines {
-			if labelOf(m.key).is(notNode) {
+			if namesNoNode(labelOf(m.key).subject) {
 				continue
 			}
 			e := byAddress[m.address.Text]

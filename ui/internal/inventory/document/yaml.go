@@ -27,7 +27,10 @@ var (
 func Parse(text, file string) ([]Node, error) {
 	if json.Valid([]byte(text)) {
 		root, err := parseJSON(text, file)
-		return []Node{root}, err
+		if err != nil || root.Kind == Null {
+			return nil, err
+		}
+		return []Node{root}, nil
 	}
 	text = tidy(text)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
