@@ -28,7 +28,7 @@ func exportItems(frame, target) []item {
 }
 
 func (m *model) export(format string) tea.Cmd {
-	snapshot, now, dir := m.snapshot, m.now, m.options.ExportDir
+	snapshot, now, dir := m.snapshot, m.now(), m.options.ExportDir
 	m.notice = dim.say("Writing…")
 	return m.tasks.start(func(ctx context.Context) finish {
 		what, path, err := "Report", "", error(nil)

@@ -278,7 +278,8 @@ func sit(tb testing.TB, s *fakeSession, o Options) operator {
 	o.Hosts = fakeHosts{}
 	op := operator{tb, newModel(s, o, work), s}
 	op.terminal = io.Discard
-	op.Update(tick(epoch))
+	// No tick is asked for, so no test waits for one.
+	op.now, op.ticking = func() time.Time { return epoch }, true
 	return op
 }
 

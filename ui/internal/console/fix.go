@@ -94,7 +94,7 @@ func (v *fixView) apply(m *model) tea.Cmd {
 		v.phase, v.prompt = confirming, newPrompt()
 		return nil
 	}
-	v.phase, v.began, v.scroller = running, m.now, scroller{}
+	v.phase, v.began, v.scroller = running, m.now(), scroller{}
 	// The choices that led here are spent: going back leads to the first screen.
 	m.applying, m.stack = v, []screen{m.stack[0], v}
 	return m.tasks.start(func(ctx context.Context) finish {
@@ -123,7 +123,7 @@ func (v *fixView) worst() probes.Result {
 // lastChange is the newest result that left something to undo.
 func (v *fixView) lastChange() (probes.Result, bool) {
 	for _, r := range slices.Backward(v.results) {
-		if undoable(r) {
+		if report.Undoable(r) {
 			return r, true
 		}
 	}

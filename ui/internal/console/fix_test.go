@@ -95,7 +95,7 @@ func TestHalfDoneFixIsShownUntilItIsDealtWith(t *testing.T) {
 	o.change(func(s *probes.Snapshot) {
 		s.InForce = []probes.Record{{ID: "half", Target: "cp1", Title: "turn swap off", State: "applying"}, {ID: "later", State: "applied"}}
 	})
-	o.sees("HALF DONE on cp1: turn swap off F finish u undo")
+	o.sees("HALF DONE A fix stopped on cp1 F finish it u undo it turn swap off NODE")
 	o.hit("u")
 	o.sees("undo: plan of half")
 	o.hit("esc", "F")
@@ -105,6 +105,22 @@ func TestHalfDoneFixIsShownUntilItIsDealtWith(t *testing.T) {
 	o.options.ReadOnly = true
 	o.hit("esc", "u", "y")
 	o.applied(0)
+}
+
+func TestTheBannerOffersOnlyWhatItsKeysWouldDo(t *testing.T) {
+	const title = "issue the kubelet new credentials from the cluster's CA"
+	o := sit(t, newFake(), Options{})
+	o.change(func(s *probes.Snapshot) {
+		s.InForce = []probes.Record{{Target: "ip-10-0-12-134.eu-west-1.compute.internal", Title: title, State: "undoing"}, {State: "applying"}}
+	})
+	o.sees("An undo stopped on ip-10-0-12-134", "internal u finish the undo "+title+" and 1 more", "Fix let kube-vip")
+	for _, key := range []string{"u", ":"} {
+		o.hit(key)
+		o.sees("internal " + title)
+		o.hit("esc")
+	}
+	o.options.ReadOnly = true
+	o.sees("internal " + title)
 }
 
 func TestFixSaysWhyNot(t *testing.T) {

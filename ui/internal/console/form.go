@@ -1,8 +1,28 @@
 package console
 
 import (
+	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 )
+
+// prompt is a line of text being typed.
+type prompt struct{ input textinput.Model }
+
+func newPrompt() *prompt {
+	p := &prompt{textinput.New()}
+	p.input.CharLimit = 200
+	p.input.Focus()
+	return p
+}
+
+// typed edits the text. The input's commands, which blink and read the clipboard, are not wanted.
+func (p *prompt) typed(key tea.KeyMsg) { p.input, _ = p.input.Update(key) }
+
+func (p *prompt) row(label string, width int) row {
+	text, at := []rune(p.input.Value()), p.input.Position()
+	left := join(strong.say(label), plain.say(string(text[:at])), accent.say("▏"))
+	return join(left.shifted(max(0, left.width()-width)), plain.say(string(text[at:])))
+}
 
 // form asks for one line of text.
 type form struct {

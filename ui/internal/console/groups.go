@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/report"
@@ -39,6 +40,8 @@ type census struct {
 	gaps       []target
 	up         int
 	conditions [len(conditionNames)]int
+	// lastRetry is when the last countdown to a new connection ends.
+	lastRetry time.Time
 }
 
 func newCensus(s *probes.Snapshot) *census {
@@ -60,6 +63,9 @@ func newCensus(s *probes.Snapshot) *census {
 		c.alike[shared] = append(c.alike[shared], n)
 		if c.conditions[conditionOf(n)]++; n.Link == probes.Up {
 			c.up++
+		}
+		if n.RetryAt.After(c.lastRetry) {
+			c.lastRetry = n.RetryAt
 		}
 	}
 	for _, shared := range order {

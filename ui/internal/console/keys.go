@@ -1,9 +1,6 @@
 package console
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // action is what a key asks for.
 type action uint8
@@ -206,53 +203,4 @@ func (b binding) names() []string {
 		names[i] = "space"
 	}
 	return names
-}
-
-// hint offers an action in the footer, in the words that suit the screen.
-type hint struct {
-	action action
-	label  string
-}
-
-// footer draws the hints, then those that must always show. Hints that do not fit are dropped, the last first.
-func footer(hints, always []hint, width int) row {
-	for {
-		var r row
-		for i, h := range slices.Concat(hints, always) {
-			r = join(r, spaces(min(i, 1)*2), strong.say(h.action.key()), dim.say(" "+h.label))
-		}
-		if r.width() <= width || len(hints) == 0 {
-			return r
-		}
-		hints = hints[:len(hints)-1]
-	}
-}
-
-// legend explains the marks that stand in for colour.
-var legend = [][2]string{
-	{"✓ ✗", "a stage passed or failed; a check agreed or did not"},
-	{"· – ?", "a stage not seen; a stage the node lacks; a check not made"},
-	{"! ~", "a log line that a rule knows as a fault, or as harmless"},
-	{"E W", "a log line that calls itself an error, or a warning"},
-	{"* ×9", "a log line that you have marked; one that stands for 9 repeats"},
-}
-
-func helpRows(f frame) []row {
-	const keysWidth = 18
-	var rows []row
-	entry := func(keys, help string) {
-		rows = append(rows, beside([][]row{accent.say(keys).wrap(keysWidth), plain.prose(help, f.width-keysWidth-2)}, []int{keysWidth, f.width})...)
-	}
-	for _, group := range keyTable {
-		rows = append(rows, strong.say(group.title))
-		for _, b := range group.bindings {
-			entry(strings.Join(b.names(), " "), b.help)
-		}
-		rows = append(rows, nil)
-	}
-	rows = append(rows, strong.say("Marks"))
-	for _, l := range legend {
-		entry(l[0], l[1])
-	}
-	return rows
 }

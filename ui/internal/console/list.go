@@ -34,6 +34,8 @@ type list struct {
 	// place is the cursor's last position, for when the chosen item goes away.
 	place  int
 	offset int
+	// drawn is the subject in the last frame, which spares the hints a second layout.
+	drawn target
 }
 
 func (l *list) scope() scope { return inList }
@@ -42,6 +44,7 @@ func (l *list) scope() scope { return inList }
 func (l *list) layout(f frame) (items []item, stops []int, place int) {
 	f.width -= cursorWidth
 	items = l.items(f, l.chosen)
+	stops = make([]int, 0, len(items))
 	for i, it := range items {
 		if it.target.kind != nothing {
 			stops = append(stops, i)
@@ -65,7 +68,7 @@ func (l *list) subject(f frame) target {
 }
 
 func (l *list) hints(f frame) []hint {
-	subject := l.subject(f)
+	subject := l.drawn
 	hints := append(subject.hints(f.Snapshot), hint{doJump, "go to"}, hint{doExport, "export"})
 	if subject.kind == aFinding || subject.kind == anError {
 		hints = append(hints, hint{doAllLogs, "all logs"}, hint{doCompare, "compare"})
@@ -112,7 +115,8 @@ func move(a action, at, last, page int) (int, bool) {
 
 func (l *list) draw(f frame) []row {
 	items, stops, place := l.layout(f)
-	var rows []listRow
+	l.drawn = l.about
+	rows := make([]listRow, 0, len(items)+f.height)
 	var pinned, from, to int // The selected item is rows[from:to].
 	for i, it := range items {
 		if len(rows) > 0 && !it.pinned && len(it.rows) == 1 && it.rows[0] == nil && rows[len(rows)-1].blank() {
@@ -129,7 +133,7 @@ func (l *list) draw(f frame) []row {
 			rows = append(rows, listRow{row: r, cursor: selected && j == 0})
 		}
 		if selected {
-			from, to = first, len(rows)
+			from, to, l.drawn = first, len(rows), it.target
 		}
 		if it.pinned {
 			pinned = len(rows)

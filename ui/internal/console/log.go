@@ -84,6 +84,16 @@ func (v *logView) rest() {
 	v.cancelSeek()
 }
 
+// lags reports whether keepUp has work to start.
+func (v *logView) lags(s *probes.Snapshot) bool {
+	if v.stopReading != nil {
+		return false
+	}
+	sources := sourcesFor(s, v.index.logs)
+	unread, _ := v.index.unread(sources)
+	return unread > 0 || v.index.outdated(s, sources)
+}
+
 // keepUp has the index go through the lines that it has not seen.
 func (v *logView) keepUp(m *model) tea.Cmd {
 	if v.stopReading != nil {

@@ -14,9 +14,6 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/report"
 )
 
-// tickEvery paces what changes without a new snapshot: a log's lines and a fix's progress.
-const tickEvery = 250 * time.Millisecond
-
 // frame is what a screen is drawn from, and the room that it has.
 type frame struct {
 	*probes.Snapshot
@@ -30,7 +27,7 @@ type screen interface {
 	scope() scope
 	// draw returns at most the frame's height in rows, and settles the scroll position on the way.
 	draw(f frame) []row
-	// hints lists what is worth pressing now, the most useful first.
+	// hints lists what is worth pressing now, the most useful first. It is called after draw.
 	hints(f frame) []hint
 	// subject is what the keys that all screens share act on.
 	subject(f frame) target
@@ -41,13 +38,11 @@ type screen interface {
 // typist is a screen that takes text while its scope is inPrompt.
 type typist interface{ typed(key tea.KeyMsg) }
 
-type (
-	changed struct {
-		snapshot *probes.Snapshot
-		census   *census
-	}
-	tick time.Time
-)
+// changed brings a new snapshot.
+type changed struct {
+	snapshot *probes.Snapshot
+	census   *census
+}
 
 type model struct {
 	session Session
@@ -59,8 +54,10 @@ type model struct {
 
 	snapshot      *probes.Snapshot
 	census        *census
-	now           time.Time
+	now           func() time.Time
 	width, height int
+	// ticking is true while a tick is on its way.
+	ticking bool
 
 	stack []screen
 	// notice answers the last key, and stays until the next.
@@ -73,7 +70,7 @@ type model struct {
 
 func newModel(s Session, o Options, t *tasks) *model {
 	m := &model{
-		session: s, options: o, tasks: t, now: time.Now(), rules: s.Rules(), terminal: os.Stdout,
+		session: s, options: o, tasks: t, now: time.Now, rules: s.Rules(), terminal: os.Stdout,
 		width: 80, height: 24, stack: []screen{&list{items: overviewItems}},
 	}
 	m.show(newest(s))
@@ -103,15 +100,12 @@ func (m *model) awaitChange() tea.Cmd {
 	}
 }
 
-func (m *model) nextTick() tea.Cmd {
-	wait := time.Second // a countdown needs no more, and each tick draws a frame
-	if _, inLog := m.top().(*logView); inLog || m.applying != nil {
-		wait = tickEvery
-	}
-	return tea.Tick(wait, func(t time.Time) tea.Msg { return tick(t) })
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.receive(msg)
+	return m, tea.Batch(cmd, m.nextTick())
 }
 
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (m *model) receive(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 { // A serial line or a bare pty reports no size.
@@ -119,21 +113,21 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	case changed:
 		m.show(msg)
-		return m, m.awaitChange()
+		return m.awaitChange()
 	case tick:
-		m.now = time.Time(msg)
-		return m, tea.Batch(m.nextTick(), m.keepUp())
+		m.ticking = false
+		return m.keepUp()
 	case finish:
 		msg()
-		return m, m.keepUp()
+		return m.keepUp()
 	case tea.KeyMsg:
 		var cmds []tea.Cmd
 		for _, key := range keysIn(msg, m.top().scope()) {
 			cmds = append(cmds, m.press(key))
 		}
-		return m, tea.Batch(append(cmds, m.keepUp())...)
+		return tea.Batch(append(cmds, m.keepUp())...)
 	}
-	return m, nil
+	return nil
 }
 
 // keysIn takes apart the keys that were typed quickly, or over a slow link, and arrived as one.
@@ -149,14 +143,6 @@ func keysIn(msg tea.KeyMsg, in scope) (keys []tea.KeyMsg) {
 		keys = append(keys, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
 	}
 	return keys
-}
-
-// keepUp starts the reading that the screen needs. New lines wait for a tick, which paces it.
-func (m *model) keepUp() tea.Cmd {
-	if v, ok := m.top().(*logView); ok {
-		return v.keepUp(m)
-	}
-	return nil
 }
 
 func (m *model) press(key tea.KeyMsg) tea.Cmd {
@@ -271,7 +257,7 @@ func (m *model) pop() {
 // frame is the room between the header and the footer.
 func (m *model) frame() frame {
 	height := m.height - len(m.header()) - len(m.noticeRows()) - 1
-	return frame{Snapshot: m.snapshot, census: m.census, now: m.now, width: m.width, height: max(1, height)}
+	return frame{Snapshot: m.snapshot, census: m.census, now: m.now(), width: m.width, height: max(1, height)}
 }
 
 func (m *model) noticeRows() []row {
@@ -301,7 +287,11 @@ func (m *model) View() string {
 	case len(m.stack) == 1 || top == m.applying:
 		always = []hint{{doHelp, "help"}, {doQuit, "quit"}}
 	}
-	rows := slices.Concat(m.header(), body, m.noticeRows(), []row{footer(m.usable(top.hints(f)), always, m.width)})
+	return m.render(slices.Concat(m.header(), body, m.noticeRows(), []row{footer(m.usable(top.hints(f)), always, m.width)}))
+}
+
+// render fits rows to the terminal. Where they are too many, the first give way.
+func (m *model) render(rows []row) string {
 	lines := make([]string, 0, m.height)
 	for _, r := range rows[max(0, len(rows)-m.height):] {
 		lines = append(lines, r.fit(m.width).render())

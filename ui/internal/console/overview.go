@@ -64,7 +64,7 @@ func appendSection(items []item, title string, section []item) []item {
 	if last := items[len(items)-1].rows; len(last) == 0 || last[len(last)-1] != nil {
 		items = append(items, heading(nil))
 	}
-	return slices.Concat(items, []item{heading(dim.sayf("%s (%d)", title, len(section)))}, section)
+	return append(append(items, heading(dim.sayf("%s (%d)", title, len(section)))), section...)
 }
 
 // standing is the word that a finding is listed under.
@@ -243,15 +243,16 @@ func errorItems(f frame, wanted func(probes.Unexplained) bool) []item {
 }
 
 func gapItems(f frame, wanted func(probes.Gap) bool) []item {
-	var items []item
-	for i, g := range f.Gaps {
-		if !wanted(g) {
+	items, width := make([]item, 0, len(f.Gaps)), f.width
+	for i := range f.Gaps {
+		g := &f.Gaps[i]
+		if !wanted(*g) {
 			continue
 		}
 		line := func() row {
-			return join(warn.say(report.Place(g.Node, g.Source)).abridge(f.width/2), plain.say("  "+g.Reason))
+			return join(warn.say(report.Place(g.Node, g.Source)).abridge(width/2), plain.say("  "+g.Reason))
 		}
-		items = append(items, item{target: f.census.gaps[i], line: line, expanded: func() []row { return clip(line().wrap(f.width), 3, f.width) }})
+		items = append(items, item{target: f.census.gaps[i], line: line, expanded: func() []row { return clip(line().wrap(width), 3, width) }})
 	}
 	return items
 }

@@ -25,7 +25,7 @@ func TestFirstScreenSaysWhatWhyAndWhatToPress(t *testing.T) {
 		"Explains the kubelet cannot reach the API ×212", "Fix let kube-vip use super-admin.conf until init ends (reversible)",
 		"2 symptom the kubelet cannot reach the API explained by 1", "cp3 ssh timed out", "widget <n> exploded",
 		"enter evidence f fix", "? help q quit")
-	o.Update(tick(epoch.Add(3 * time.Second)))
+	o.now = func() time.Time { return epoch.Add(3 * time.Second) }
 	o.sees("next try in 5s")
 	o.hit("G")
 	o.sees("▸ 3 resolved swap is on", "Ended swap is off now", "cp1 ✓")
@@ -166,5 +166,21 @@ func TestRefresh(t *testing.T) {
 	o.sees("nothing to check again")
 	if o.fake.refreshes != 1 {
 		t.Errorf("refreshed %d times, want once", o.fake.refreshes)
+	}
+}
+
+func BenchmarkOverviewFrame(b *testing.B) {
+	s := newFake()
+	for i := range 1000 {
+		n := newNode(fmt.Sprintf("ip-10-0-1-%d.eu-west-1.compute.internal", i), []string{"pppppsppp", "ppfuuuuuu"}[i%2])
+		s.snapshot.Nodes = append(s.snapshot.Nodes, n)
+		if f := &s.snapshot.Findings[0]; i%2 == 1 {
+			f.Nodes, f.Checks = append(f.Nodes, n.Name), append(f.Checks, probes.Check{Node: n.Name, Claim: "swap is on", Answer: probes.Yes})
+		}
+		s.snapshot.Gaps = append(s.snapshot.Gaps, probes.Gap{Node: n.Name, Source: "journal", Reason: "permission denied"})
+	}
+	o := sit(b, s, Options{})
+	for b.Loop() {
+		o.View()
 	}
 }

@@ -75,17 +75,12 @@ func resultRows(r probes.Result, width int) []row {
 			blocks = append(blocks, noteRows(s.Summary, s.Preview, width))
 		}
 	}
-	if undoable(r) && (r.Outcome == probes.StillFailing || r.Outcome == probes.OutcomeUnknown) {
+	if report.Undoable(r) && (r.Outcome == probes.StillFailing || r.Outcome == probes.OutcomeUnknown) {
 		blocks = append(blocks, warn.prose(fmt.Sprintf("Press %s to undo it. You will see a preview first.", doUndo.key()), width))
 	}
 	return paragraphs(append(blocks, slices.Concat(
 		labelled("Weakens", warn.prose(r.Plan.Weakens, room)), labelled("Follow-up", plain.prose(r.Plan.FollowUp, room)),
 	))...)
-}
-
-// undoable reports whether an attempt may have left a change in place.
-func undoable(r probes.Result) bool {
-	return r.Outcome != probes.Refused && r.Outcome != probes.Noted && r.Outcome != probes.Undone
 }
 
 // previewRows shows a diff or a command whole: long lines fold, and nothing is cut.

@@ -40,12 +40,34 @@ func (m *model) previewRecorded(task probes.Task, id, node string) tea.Cmd {
 
 // halfDoneBanner stays on every screen until the fix is finished or undone.
 func (m *model) halfDoneBanner() []row {
-	i := slices.IndexFunc(m.snapshot.InForce, probes.Record.HalfDone)
-	if i < 0 || m.applying != nil {
+	records := slices.DeleteFunc(slices.Clone(m.snapshot.InForce), func(r probes.Record) bool { return !r.HalfDone() })
+	if len(records) == 0 || m.applying != nil {
 		return nil
 	}
-	record := m.snapshot.InForce[i]
-	keys := join(strong.say(doFinish.key()), plain.say(" finish  "), strong.say(doUndo.key()), plain.say(" undo"))
-	what := join(alarm.say("HALF DONE"), plain.sayf(" on %s: %s", cmp.Or(record.Target, "the cluster"), record.Title))
-	return []row{spread(what, keys, m.width)}
+	record := records[0]
+	what, hints := "A fix", []hint{{doFinish, "finish it"}, {doUndo, "undo it"}}
+	if record.State == "undoing" { // Either key carries on with the undo: the fix cannot be had back this way.
+		what, hints = "An undo", []hint{{doUndo, "finish the undo"}}
+	}
+	var keys, more row
+	if m.offersRecorded() {
+		keys = footer(nil, hints, m.width)
+	}
+	if len(records) > 1 {
+		more = warn.sayf("and %d more", len(records)-1)
+	}
+	lead := join(alarm.say("HALF DONE").pad(labelWidth), plain.say(what+" stopped on "))
+	where := plain.say(cmp.Or(record.Target, "the cluster")).abridge(m.width - lead.width() - keys.width() - 2)
+	return []row{
+		spread(join(lead, where), keys, m.width),
+		spread(join(spaces(labelWidth), plain.say(record.Title)), more, m.width),
+	}
+}
+
+// offersRecorded reports whether the keys that finish and undo work now, and no preview is open already.
+func (m *model) offersRecorded() bool {
+	if v, ok := m.top().(*fixView); ok && v.phase != ended && v.phase != refused {
+		return false
+	}
+	return m.top().scope()&everywhere != 0 && m.whyNoChange() == ""
 }

@@ -93,3 +93,12 @@ func TestWrappingLosesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestALetterStaysWithWhatCombinesWithIt(t *testing.T) {
+	r := plain.say("ab1\ufe0f\u20e3e\u0301f")
+	for width, want := range []string{"", "a", "ab", "ab", "ab1\ufe0f\u20e3", "ab1\ufe0f\u20e3e\u0301"} {
+		if head, _ := r.split(width); head.String() != want {
+			t.Errorf("%d cells hold %q, want %q", width, head, want)
+		}
+	}
+}

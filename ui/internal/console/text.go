@@ -6,46 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 )
-
-// ink is what a piece of text means, and so how it looks.
-type ink uint8
-
-const (
-	plain ink = iota
-	strong
-	dim
-	good
-	warn
-	bad
-	alarm
-	accent
-	badge
-	match
-)
-
-// amber stands in for yellow, which most palettes make too pale for a light background. One
-// that cannot be asked for, as in tmux, is taken for dark, so that shade reads on white too.
-var amber = lipgloss.CompleteAdaptiveColor{
-	Light: lipgloss.CompleteColor{TrueColor: "130", ANSI256: "130", ANSI: "3"},
-	Dark:  lipgloss.CompleteColor{TrueColor: "172", ANSI256: "172", ANSI: "3"},
-}
-
-// styles otherwise uses the terminal's own palette, which suits its background, light or dark.
-var styles = [...]lipgloss.Style{
-	plain:  lipgloss.NewStyle(),
-	strong: lipgloss.NewStyle().Bold(true),
-	dim:    lipgloss.NewStyle().Faint(true),
-	good:   lipgloss.NewStyle().Foreground(lipgloss.Color("2")),
-	warn:   lipgloss.NewStyle().Foreground(amber),
-	bad:    lipgloss.NewStyle().Foreground(lipgloss.Color("1")),
-	alarm:  lipgloss.NewStyle().Foreground(lipgloss.Color("1")).Bold(true),
-	accent: lipgloss.NewStyle().Foreground(lipgloss.Color("6")),
-	badge:  lipgloss.NewStyle().Reverse(true).Bold(true),
-	match:  lipgloss.NewStyle().Reverse(true),
-}
 
 // span is text in one ink, free of escapes and control characters.
 type span struct {
@@ -61,7 +23,20 @@ func (i ink) say(text string) row { return row{{clean(text), i}} }
 
 func (i ink) sayf(format string, args ...any) row { return i.say(fmt.Sprintf(format, args...)) }
 
+// simple reports whether each byte of text is a character one cell wide. Most text is, and needs no parsing.
+func simple(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
 func clean(text string) string {
+	if simple(text) {
+		return text
+	}
 	text = strings.ReplaceAll(ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")), "\t", "    ")
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -91,7 +66,11 @@ func (r row) reinked(from, to ink) row {
 func (r row) width() int {
 	width := 0
 	for _, s := range r {
-		width += ansi.StringWidth(s.text)
+		if simple(s.text) {
+			width += len(s.text)
+		} else {
+			width += ansi.StringWidth(s.text)
+		}
 	}
 	return width
 }
@@ -102,10 +81,10 @@ func (r row) render() string {
 		if asciiOnly() {
 			s.text = toASCII(s.text)
 		}
-		if s.ink == plain || s.text == "" {
+		if e := escapesOf()[s.ink]; s.text != "" {
+			b.WriteString(e.on)
 			b.WriteString(s.text)
-		} else {
-			b.WriteString(styles[s.ink].Render(s.text))
+			b.WriteString(e.off)
 		}
 	}
 	return b.String()
@@ -115,7 +94,10 @@ func (r row) render() string {
 func (r row) split(width int) (head, tail row) {
 	for i, s := range r {
 		for at := 0; at < len(s.text); {
-			cluster, cells := ansi.FirstGraphemeCluster(s.text[at:], ansi.GraphemeWidth)
+			cluster, cells := s.text[at:at+1], 1
+			if !simple(s.text[at:min(at+2, len(s.text))]) { // What follows a letter may combine with it.
+				cluster, cells = ansi.FirstGraphemeCluster(s.text[at:], ansi.GraphemeWidth)
+			}
 			if width -= cells; width < 0 {
 				return join(r[:i], row{{s.text[:at], s.ink}}), join(row{{s.text[at:], s.ink}}, r[i+1:])
 			}
@@ -242,34 +224,6 @@ func clip(rows []row, n, width int) []row {
 	return append(rows[:n-1:n-1], join(rows[n-1], dim.say("…")).fit(width))
 }
 
-// quote is a log line with the part that matters picked out.
-type quote struct {
-	row
-	// from and to bound that part, in cells.
-	from, to int
-}
-
-func newQuote(text string, start, end int, base ink) quote {
-	if start < 0 || end <= start || end > len(text) {
-		return quote{row: base.say(text)}
-	}
-	before, part := base.say(text[:start]), match.say(text[start:end])
-	if styles[match].Render("x") == "x" { // NO_COLOR, or a terminal without styles.
-		part = join(plain.say("«"), part, plain.say("»"))
-	}
-	from := before.width()
-	return quote{join(before, part, base.say(text[end:])), from, from + part.width()}
-}
-
-// offset is how far to scroll sideways for the part that matters to show in width.
-func (q quote) offset(width int) int {
-	if q.to < width {
-		return 0
-	}
-	lead := max(1, (width-(q.to-q.from))/3)
-	return max(0, min(q.from-lead, q.width()-width))
-}
-
 // shifted drops the first cells of the row, and shows that it did.
 func (r row) shifted(cells int) row {
 	if cells == 0 {
@@ -277,11 +231,4 @@ func (r row) shifted(cells int) row {
 	}
 	_, tail := r.split(cells + 1)
 	return join(dim.say("…"), tail)
-}
-
-// excerpt wraps the stretch around the part that matters into at most n rows.
-func (q quote) excerpt(width, n int) []row {
-	// Wrapping between words wastes the end of each row, so aim for less than all of them.
-	room := width + (n-1)*width*2/3
-	return clip(q.shifted(q.offset(room)).fit(n*width).wrap(width), n, width)
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -70,6 +69,11 @@ func PlanText(p probes.Plan) string {
 	return b.String()
 }
 
+// Undoable reports whether an attempt may have left a change in place.
+func Undoable(r probes.Result) bool {
+	return r.Outcome != probes.Refused && r.Outcome != probes.Noted && r.Outcome != probes.Undone
+}
+
 // ResultText is how a plan ended, for a person.
 func ResultText(r probes.Result) string {
 	var b strings.Builder
@@ -77,7 +81,7 @@ func ResultText(r probes.Result) string {
 	if r.Secret != "" {
 		fmt.Fprintf(&b, "Secret, and shown only here:\n%s\n", r.Secret)
 	}
-	if r.Outcome != probes.Refused && r.Outcome != probes.Noted && r.Outcome != probes.Undone {
+	if Undoable(r) {
 		labelled(&b, "Follow-up", r.Plan.FollowUp)
 		labelled(&b, "Undo", "kbtui undo "+r.Plan.ID)
 	}
@@ -116,14 +120,11 @@ type stepDocument struct {
 
 // WritePlans writes plans as JSON, with the outcome of those that have one. refused says why others could not be made.
 func WritePlans(w io.Writer, results []probes.Result, refused []string) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return writeJSON(w, struct {
 		Schema  int            `json:"schema"`
 		Plans   []planDocument `json:"plans"`
 		Refused []string       `json:"refused"`
-	}{1, convert(results, newPlanDocument), append([]string{}, refused...)})
+	}{1, convert(results, newPlanDocument), array(refused)})
 }
 
 func newPlanDocument(r probes.Result) planDocument {
@@ -134,7 +135,7 @@ func newPlanDocument(r probes.Result) planDocument {
 		Steps: convert(p.Steps, func(s probes.PlanStep) stepDocument {
 			return stepDocument{s.Summary, s.Preview, s.Undo, string(s.Effect), s.Disruptive, s.Note}
 		}),
-		Verify: append([]string{}, p.Verify...), Unverifiable: p.Unverifiable, FollowUp: p.FollowUp,
+		Verify: array(p.Verify), Unverifiable: p.Unverifiable, FollowUp: p.FollowUp,
 		Outcome: string(r.Outcome), Reason: r.Reason, Secret: r.Secret,
 	}
 }

@@ -73,10 +73,7 @@ func Write(w io.Writer, f Format, s *probes.Snapshot, m Meta) error {
 	case HTML:
 		err = d.writeHTML(w)
 	case JSON:
-		enc := json.NewEncoder(w)
-		enc.SetEscapeHTML(false)
-		enc.SetIndent("", "  ")
-		err = enc.Encode(d)
+		err = writeJSON(w, d)
 	default:
 		return unknownFormat(string(f))
 	}
@@ -84,4 +81,11 @@ func Write(w io.Writer, f Format, s *probes.Snapshot, m Meta) error {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	return nil
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

@@ -101,14 +101,9 @@ func (p *prompter) View() string {
 	if p.open.secret {
 		shown = strings.Repeat("•", len(p.typed))
 	}
-	above := append(p.header(), titleBar(strong.say("Logging in"), nil, p.width))
+	above := append(p.statusRows(), titleBar(strong.say("Logging in"), nil, p.width))
 	below := slices.Concat(
 		join(strong.say(p.open.text[at:]+" "), plain.say(shown), accent.say("▏")).wrap(p.width),
 		[]row{nil, join(accent.say("enter"), plain.say(" answer  "), accent.say("esc"), plain.say(" decline"))})
-	rows := slices.Concat(above, p.window(plain.prose(p.open.text[:at], p.width), max(2, p.height-len(above)-len(below))), below)
-	var lines []string
-	for _, r := range rows[max(0, len(rows)-p.height):] {
-		lines = append(lines, r.fit(p.width).render())
-	}
-	return strings.Join(lines, "\n")
+	return p.render(slices.Concat(above, p.window(plain.prose(p.open.text[:at], p.width), max(2, p.height-len(above)-len(below))), below))
 }
