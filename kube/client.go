@@ -80,12 +80,6 @@ func (c *Client) Do(ctx context.Context, method, path string, body []byte) ([]by
 	return data, nil
 }
 
-// Stream gets path, such as a pod's log, and returns the answer as it arrives.
-// The caller closes it. Reads fail once ctx ends.
-func (c *Client) Stream(ctx context.Context, path string) (io.ReadCloser, error) {
-	return c.open(ctx, http.MethodGet, path, nil)
-}
-
 // Close ends every request and watch in progress, and drops the connections.
 func (c *Client) Close() {
 	c.end()
@@ -102,7 +96,7 @@ func (c *Client) bound(ctx context.Context) (context.Context, context.CancelFunc
 	return ctx, func() { stop(); cancel() }
 }
 
-// open returns the body of a successful answer.
+// open returns the body of a successful answer as it arrives. The caller closes it. Reads fail once ctx ends.
 //
 // The exchange runs apart from the caller because two things in it ignore
 // contexts: a credential plugin, and a read on an SSH channel whose peer has

@@ -115,7 +115,7 @@ func TestCloseEndsCallsInProgress(t *testing.T) {
 		send(w, "first line")
 		hang(w, r)
 	})
-	log, err := c.Stream(t.Context(), "/log")
+	log, err := c.open(t.Context(), http.MethodGet, "/log", nil)
 	check(t, err)
 	defer log.Close()
 	c.Close()

@@ -181,7 +181,7 @@ func TestStreamEndsWithItsContextOverADeadLink(t *testing.T) {
 			})
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
-			log, err := through(t, kubeconfig("https://127.0.0.1:1", id.asCA(), "token: x"), server).Stream(ctx, "/log")
+			log, err := through(t, kubeconfig("https://127.0.0.1:1", id.asCA(), "token: x"), server).open(ctx, http.MethodGet, "/log", nil)
 			check(t, err)
 			defer log.Close()
 			var line string

@@ -133,7 +133,7 @@ func (c *Client) watchFrom(ctx context.Context, path string, options metav1.List
 	if options.TimeoutSeconds != nil {
 		query.Set("timeoutSeconds", strconv.FormatInt(*options.TimeoutSeconds, 10))
 	}
-	body, err := c.Stream(ctx, withQuery(path, query))
+	body, err := c.open(ctx, http.MethodGet, withQuery(path, query), nil)
 	if err != nil {
 		return nil, err
 	}
