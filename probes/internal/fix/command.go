@@ -117,9 +117,6 @@ func (c *command) apply(ctx context.Context, at place) error {
 }
 
 func (c *command) revert(ctx context.Context, at place) error {
-	if len(c.Undo) == 0 {
-		return nil
-	}
 	if at.progress == begun {
 		// The counter to a command that did nothing could take away what someone else has made.
 		if state, err := c.state(ctx, at); err != nil || state == "" || state == "failed" {

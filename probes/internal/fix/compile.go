@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/remote"
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
@@ -220,7 +221,7 @@ func (c *compiler) object(ctx context.Context, s rules.Step, f *filler) (*step, 
 			return nil, nil
 		}
 		if err := c.vet(ctx, object); err != nil {
-			c.notes = append(c.notes, Step{Summary: "not approved: " + change.Name, Preview: shown(err.Error()), Effect: rules.Reversible, Note: true})
+			c.notes = append(c.notes, Step{Summary: "not approved: " + change.Name, Preview: redact.Shown(err.Error()), Effect: rules.Reversible, Note: true})
 			return nil, nil
 		}
 	}

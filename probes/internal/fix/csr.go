@@ -57,7 +57,7 @@ func describeRequest(object fields) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return shown(fmt.Sprintf("asked by: %s\nsubject:  %s\nsigner:   %s\nusages:   %s\nhosts:    %s",
+	return shownLines(fmt.Sprintf("asked by: %s\nsubject:  %s\nsigner:   %s\nusages:   %s\nhosts:    %s",
 		r.Spec.Username, r.asks.Subject, r.Spec.SignerName, strings.Join(r.Spec.Usages, ", "), strings.Join(r.hosts(), ", "))), nil
 }
 

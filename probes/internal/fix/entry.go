@@ -50,6 +50,7 @@ type Record struct {
 }
 
 // Fault is what showed the fault on a fix's node. It is kept because a fix often takes the evidence with it.
+// A bundle has its own type for the same, so that neither stored format can change by an edit of the other.
 type Fault struct {
 	Stage string `json:"stage,omitempty"`
 	// Since is its first line, by the node's clock.

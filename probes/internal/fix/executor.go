@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
-	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/remote"
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
@@ -230,11 +229,12 @@ func (r *run) do(ctx context.Context, previewed Plan, began time.Time) (Outcome,
 	defer r.unlock(ctx)
 	// The attempt reaches the journal with its first step.
 	r.Attempts = append(r.Attempts, Attempt{Task: plan.task, Who: r.Operator, Began: began.UTC()})
-	work := r.apply
+	var outcome Outcome
 	if plan.task == Undo {
-		work = r.undo
+		outcome, err = r.undo(ctx, plan.steps)
+	} else {
+		outcome, err = r.apply(ctx)
 	}
-	outcome, err := work(ctx)
 	return outcome, errors.Join(err, r.conclude(outcome, reasonOf(previewed, err)))
 }
 
@@ -250,21 +250,3 @@ func (r *run) conclude(outcome Outcome, reason string) error {
 }
 
 func where(node string) string { return cmp.Or(node, "the cluster") }
-
-// presentable cleans an error, which can quote whatever a node sent.
-func presentable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return errors.New(shown(logs.Clean(strings.ReplaceAll(err.Error(), "\n", "; "))))
-}
-
-// pause reports whether the time passed before ctx ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

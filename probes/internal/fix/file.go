@@ -5,14 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"github.com/kbtui/kbtui/probes/internal/logs"
-	"github.com/kbtui/kbtui/probes/internal/redact"
 	"github.com/kbtui/kbtui/probes/internal/remote"
 )
 
@@ -210,15 +204,4 @@ func (c *fileChange) removeFolders(ctx context.Context, at place) error {
 		}
 	}
 	return nil
-}
-
-func diff(name, before, after string) string { return shown(udiff.Unified(name, name, before, after)) }
-
-// shown makes text from a node or the API fit for the screen.
-func shown(text string) string {
-	lines := slices.Collect(strings.Lines(strings.ToValidUTF8(text, string(utf8.RuneError))))
-	for i, line := range lines {
-		lines[i] = logs.Clean(strings.TrimRight(line, "\r\n"))
-	}
-	return redact.Text(strings.Join(lines, "\n"))
 }

@@ -13,6 +13,7 @@ const runDir = "/run/kbtui"
 
 // lockScript takes or renews a lease. It is timed by the uptime, because a fix
 // may step the clock. Of those who find it lapsed, one wins the mkdir.
+// A winner who cannot write its name gives way, or nobody could ever win again.
 const lockScript = `lock=` + runDir + `/lock id=%s seconds=%s who=%s
 (umask 077; mkdir -p ` + runDir + `) || exit 2
 read -r now _ </proc/uptime; now=${now%%.*}
@@ -25,7 +26,9 @@ if ! mkdir "$lock" 2>/dev/null; then
 		mkdir "$lock/lapsed-$ends" 2>/dev/null || { echo "another kbtui has just taken it"; exit 2; }
 	fi
 fi
-echo "$((now + seconds)) $id $who" >"$lock/new" && mv -f "$lock/new" "$lock/holder"`
+echo "$((now + seconds)) $id $who" >"$lock/new" && [ -s "$lock/new" ] && mv -f "$lock/new" "$lock/holder" && exit 0
+rm -f "$lock/new"; rmdir "$lock/lapsed-$ends" 2>/dev/null; rmdir "$lock" 2>/dev/null
+echo "$lock cannot be written; is /run full?"; exit 2`
 
 const unlockScript = `lock=` + runDir + `/lock
 read -r _ held _ <"$lock/holder" && [ "$held" = %s ] && rm -rf "$lock"`

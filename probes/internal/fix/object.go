@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"path"
 	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
 type verb string
@@ -236,7 +238,7 @@ func (c *objectChange) bring(ctx context.Context, at place, undo bool) error {
 				return err
 			}
 		}
-		if attempt == attempts || !pause(ctx, 500*time.Millisecond) {
+		if attempt == attempts || !wait.For(ctx, 500*time.Millisecond) {
 			return untouchedError{err}
 		}
 	}

@@ -53,6 +53,7 @@ type frozen struct {
 	task Task
 	// entry is the journal's text of the fix, as it was at the preview.
 	entry        []byte
+	steps        []Step
 	confirm      string
 	controlPlane bool
 }

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"slices"
 	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
 // healthPeriods is how many settling periods a control plane has to be healthy again, before the next is touched.
@@ -60,7 +62,7 @@ func (x Executor) Rollout(ctx context.Context, plans []Plan, progress func(line 
 func (x Executor) awaitHealth(ctx context.Context, node string) error {
 	for deadline := time.Now().Add(healthPeriods * x.Settling); ; {
 		err := x.health(ctx, node)
-		if err == nil || time.Now().After(deadline) || !pause(ctx, pollEvery) {
+		if err == nil || time.Now().After(deadline) || !wait.For(ctx, pollEvery) {
 			return err
 		}
 	}

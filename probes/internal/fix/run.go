@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/logs"
-	"github.com/kbtui/kbtui/probes/internal/remote"
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
@@ -26,7 +25,7 @@ type run struct {
 }
 
 func (r *run) say(text string) {
-	for line := range strings.SplitSeq(shown(text), "\n") {
+	for line := range strings.SplitSeq(shownLines(text), "\n") {
 		r.progress(line)
 	}
 }
@@ -106,7 +105,7 @@ func (r *run) freeze(ctx context.Context, task Task) (Plan, error) {
 	if r.ControlPlane && slices.ContainsFunc(plan.Steps, func(s Step) bool { return s.Disruptive || s.Effect == rules.Irreversible }) {
 		plan.Confirm = r.Target
 	}
-	plan.frozen = &frozen{task: task, confirm: plan.Confirm, controlPlane: r.ControlPlane}
+	plan.frozen = &frozen{task: task, steps: slices.Clone(plan.Steps), confirm: plan.Confirm, controlPlane: r.ControlPlane}
 	plan.frozen.entry, err = r.encode()
 	return plan, err
 }
@@ -127,46 +126,6 @@ func (r *run) previewApply(ctx context.Context) (steps []Step, err error) {
 		steps = append(steps, Step{Summary: s.Summary, Preview: preview, Undo: change.undoing(at), Effect: s.Effect, Disruptive: s.Disruptive})
 	}
 	return steps, nil
-}
-
-func (r *run) previewUndo(ctx context.Context) (steps []Step, err error) {
-	for i, s := range slices.Backward(r.Steps) {
-		at, change := r.place(i), s.change()
-		switch {
-		case !s.inForce():
-		case s.Effect == rules.Irreversible:
-			steps = append(steps, Step{Summary: "cannot be taken back: " + s.Summary, Effect: rules.Reversible})
-		case s.Command == nil || len(s.Command.Undo) > 0 && r.wantsUndo(s):
-			if _, err := change.inspect(ctx, at); err != nil {
-				return nil, err
-			}
-			preview, err := change.preview(ctx, at, true)
-			if err != nil {
-				return nil, err
-			}
-			steps = append(steps, Step{Summary: "take back: " + s.Summary, Preview: preview, Effect: s.Effect, Disruptive: s.Disruptive})
-		}
-	}
-	for _, s := range r.Steps {
-		if (s.inForce() || s.Progress == restored) && r.hasAfterUndo(s) {
-			line := remote.Command(s.Command.AfterUndo...)
-			steps = append(steps, Step{Summary: "run " + line, Preview: line, Effect: s.Effect, Disruptive: s.Disruptive})
-		}
-	}
-	return steps, nil
-}
-
-// wantsUndo asks a command's condition. Only a sure no leaves its undo out.
-func (r *run) wantsUndo(s *step) bool {
-	if s.Command == nil || s.Command.UndoIf == "" {
-		return true
-	}
-	wanted, err := r.now.Facts.About(r.Subject).Bool(s.Command.UndoIf)
-	return wanted || err != nil
-}
-
-func (r *run) hasAfterUndo(s *step) bool {
-	return s.Command != nil && len(s.Command.AfterUndo) > 0 && r.wantsUndo(s)
 }
 
 // attempt does one piece of work under the lock and a time limit, once the journal knows of it.
@@ -230,9 +189,13 @@ func (r *run) apply(ctx context.Context) (Outcome, error) {
 		at := r.place(i)
 		s.Progress = begun
 		err := r.attempt(ctx, s, s.Summary, func(ctx context.Context) error { return s.change().apply(ctx, at) })
-		if err != nil && fresh && errors.As(err, &untouchedError{}) {
-			_ = os.Remove(r.Journal.file(r.ID, ".json")) // if it stays, it shows as half done, and undoing it changes nothing
-			return Refused, err
+		if errors.As(err, &untouchedError{}) {
+			if fresh {
+				_ = os.Remove(r.Journal.file(r.ID, ".json")) // if it stays, it shows as half done, and undoing it changes nothing
+				return Refused, err
+			}
+			// Left as begun, someone else's change to what the step was for would bar the undo of the steps before it.
+			s.Progress = at.progress
 		}
 		if err != nil {
 			return r.halt(fmt.Errorf("stopped at step %d of %d: %w", i+1, len(r.Steps), err))
@@ -268,46 +231,4 @@ func (r *run) unlessCured(ctx context.Context, refusal error) (Outcome, error) {
 func (r *run) halt(err error) (Outcome, error) {
 	r.Outcome = Unknown
 	return Unknown, errors.Join(err, r.Journal.write(r.entry))
-}
-
-func (r *run) undo(ctx context.Context) (Outcome, error) {
-	limited, cancel := context.WithTimeout(ctx, stepLimit)
-	defer cancel()
-	if _, err := r.previewUndo(limited); err != nil {
-		return Refused, err
-	}
-	r.State = Undoing
-	for i, s := range slices.Backward(r.Steps) {
-		if !s.inForce() {
-			continue
-		}
-		if s.Effect != rules.Irreversible && (s.Command == nil || len(s.Command.Undo) > 0) && r.wantsUndo(s) {
-			if err := r.attempt(ctx, s, "take back: "+s.Summary, func(ctx context.Context) error { return s.change().revert(ctx, r.place(i)) }); err != nil {
-				return r.halt(err)
-			}
-		}
-		s.Progress = restored
-	}
-	var lasting []string
-	for i, s := range r.Steps {
-		if s.Progress != restored {
-			continue
-		}
-		if r.hasAfterUndo(s) {
-			words := s.Command.AfterUndo
-			work := func(ctx context.Context) error { return r.place(i).runOnce(ctx, "after-undo", words, false) }
-			if err := r.attempt(ctx, s, "run "+remote.Command(words...), work); err != nil {
-				return r.halt(err)
-			}
-		}
-		if s.Progress = reverted; s.Effect == rules.Irreversible {
-			lasting = append(lasting, s.Summary)
-		}
-	}
-	r.State, r.Outcome = Reverted, Undone
-	err := r.Journal.write(r.entry)
-	if len(lasting) > 0 {
-		err = errors.Join(errors.New("all is as it was, but for what cannot be taken back: "+strings.Join(lasting, "; ")), err)
-	}
-	return Undone, err
 }

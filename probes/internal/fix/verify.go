@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
 // pollEvery is the most time between two looks at a node that is being verified.
@@ -68,7 +69,7 @@ func (r *run) await(ctx context.Context, node string, checks []check, within tim
 			said = status
 			r.say(status)
 		}
-		pause(ctx, min(pollEvery, r.Settling))
+		wait.For(ctx, min(pollEvery, r.Settling))
 	}
 }
 
