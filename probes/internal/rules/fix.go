@@ -39,8 +39,8 @@ func (f *Fix) Reversible() bool {
 	return !slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Effect() == Irreversible })
 }
 
-// OnlyNotes reports whether the fix changes nothing.
-func (f *Fix) OnlyNotes() bool {
+// onlyNotes reports whether the fix changes nothing.
+func (f *Fix) onlyNotes() bool {
 	return !slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Note == nil })
 }
 
@@ -48,7 +48,7 @@ func (f *Fix) validate() error {
 	switch {
 	case !idPattern.MatchString(f.ID) || f.Title == "" || f.Risk == "" || len(f.Steps) == 0:
 		return errors.New("a fix needs an id, a title, a risk and steps")
-	case len(f.Verify) == 0 && f.Unverifiable == "" && !f.OnlyNotes():
+	case len(f.Verify) == 0 && f.Unverifiable == "" && !f.onlyNotes():
 		return errors.New("a fix needs verify, or unverifiable to say why it has none")
 	case len(f.Verify) > 0 && f.Within <= 0:
 		return errors.New("verify needs within, the time that it may take to come true")

@@ -51,8 +51,8 @@ var (
 	dataKinds   = whole(`(?i)Namespace|PersistentVolume(Claim)?|VolumeSnapshot(Content)?|CustomResourceDefinition|StatefulSet|Cluster`)
 )
 
-// CheckKind refuses a change to a kind of object that no fix may make.
-func CheckKind(kind string, deleting bool) error {
+// checkKind refuses a change to a kind of object that no fix may make.
+func checkKind(kind string, deleting bool) error {
 	switch {
 	case !kindPattern.MatchString(kind):
 		return fmt.Errorf("%q is not a kind of object", kind)

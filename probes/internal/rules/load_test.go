@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -56,6 +57,8 @@ func TestBadRuleNamesFileLineAndReason(t *testing.T) {
 		{good + "advice: '{{ 1 + }}'\n", "a.yaml:8: bad expression"},
 		{good + "version: 2\nnovelty: true\n", "a.yaml:8: format version 2 needs a newer kbtui"},
 		{good + "---\n" + good, "a.yaml: holds several YAML documents"},
+		{good + "---\nid: [\n", "a.yaml:9: did not find"},
+		{good + "fixes:\n" + strings.Repeat("  - {id: a, title: t, risk: r, steps: [note: {title: t, text: t}]}\n", 2), "a.yaml:10: two fixes have the id a"},
 		{strings.Replace(good, "host", "hosts", 1), "a.yaml:4: the stage must be one of"},
 		{"id: nothing\ndisabled: true\n", `a.yaml:1: there is no rule "nothing" to switch off`},
 	} {
@@ -82,7 +85,39 @@ func TestRuleAsEditorsSaveIt(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		} else if got := set.Rule("mine").Match[0].String(); got != "(?i)widget is broken" {
 			t.Errorf("%s: %q", name, got)
+		} else if shown := set.Rule("mine").Source(); !strings.Contains(shown, "id: mine") {
+			t.Errorf("%s is shown as %q", name, shown)
 		}
+	}
+}
+
+// The folder has every key of version 1. It is never edited: every later release must read it.
+func TestVersionOneLoadsForGood(t *testing.T) {
+	catalogue, err := facts.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := Load(catalogue, "testdata/version-1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rule := set.Rule("every-key")
+	var kinds []Kind
+	for _, p := range rule.Match {
+		kinds = append(kinds, p.Kind)
+	}
+	if !slices.Equal(kinds, []Kind{Decisive, Transient, Hint, Noise}) || rule.Match[1].Grace != 30*time.Second || rule.Of != OfEither {
+		t.Errorf("the patterns are %v, in %+v", kinds, rule)
+	}
+	var effects string
+	for _, step := range rule.Fixes[0].Steps {
+		effects += string(step.Effect()[0])
+	}
+	if want := "rrrrrr" + "cci" + "rrcii" + "r"; effects != want {
+		t.Errorf("the steps' effects start with %s, want %s", effects, want)
+	}
+	if !set.Rule("swap-enabled").Disabled {
+		t.Error("swap-enabled is still on")
 	}
 }
 

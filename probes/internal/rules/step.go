@@ -179,6 +179,9 @@ func (r *Run) validate() error {
 	if len(r.Command) == 0 || count(len(r.Undo)+len(r.AfterUndo) > 0, r.Harmless != "", r.Irreversible != "") != 1 {
 		return errors.New("run needs a command, and one of undo or afterUndo, harmless and irreversible")
 	}
+	if r.Timeout < 0 {
+		return errors.New("a timeout cannot be negative")
+	}
 	if slices.Contains(r.Undo, "restart") || slices.Contains(r.Undo, "daemon-reload") {
 		return errors.New("a restart or reload belongs in afterUndo, which runs once the files are restored")
 	}

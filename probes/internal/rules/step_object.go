@@ -20,7 +20,7 @@ func (o *Object) validate() error {
 	if o.APIVersion == "" || o.Kind == "" || o.Name == "" {
 		return errors.New("an object needs apiVersion, kind and name")
 	}
-	return CheckKind(o.Kind, false)
+	return checkKind(o.Kind, false)
 }
 
 // Create makes an object.
@@ -66,7 +66,7 @@ func (d *Delete) validate() error {
 	if err := d.Object.validate(); err != nil {
 		return err
 	}
-	return CheckKind(d.Kind, true)
+	return checkKind(d.Kind, true)
 }
 
 // Approve approves a certificate signing request.

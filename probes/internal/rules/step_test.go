@@ -22,6 +22,7 @@ func TestBadAndForbiddenStepsAreRefusedAtLoad(t *testing.T) {
 		run("A=b, kubeadm, reset"):                                        "not a program",
 		run("'{{ subject.program }}'"):                                    "cannot come from a value",
 		"run: {command: [sync], afterUndo: [kubeadm, reset]}":             "never runs",
+		"run: {command: [sync], harmless: it is, timeout: -1s}":           "negative",
 		"run: {command: [sync]}":                                          "one of undo",
 		"run: {command: [sync], undo: [systemctl, restart, x]}":           "belongs in afterUndo",
 		"delete: {apiVersion: v1, kind: Namespace, name: a}":              "never deletes",

@@ -64,6 +64,7 @@ func (r *Rule) prepare(progress Progress) error {
 	}
 	for i, fix := range r.Fixes {
 		item("fixes", i, fix.validate())
+		require(!slices.ContainsFunc(r.Fixes[:i], func(f *Fix) bool { return f.ID == fix.ID }), fmt.Sprint("fixes.", i), "two fixes have the id "+fix.ID)
 	}
 	return errors.Join(errs...)
 }

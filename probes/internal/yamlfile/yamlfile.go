@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Version is the newest format that this release reads.
@@ -43,6 +45,10 @@ func Read(fsys fs.FS, name string, into Content) (File, error) {
 
 // Decode is Read for bytes in hand.
 func Decode(name string, data []byte, into Content) (File, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", name, err)
+	}
 	file := File{Name: name, Text: string(data)}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
@@ -55,12 +61,17 @@ func Decode(name string, data []byte, into Content) (File, error) {
 	case err != nil:
 		return file, file.describe(err)
 	}
-	for next := (yaml.Node{}); decoder.Decode(&next) == nil; {
-		if next.Content[0].Tag != "!!null" { // a closing "---" starts an empty one
+	for {
+		var next yaml.Node
+		switch err := decoder.Decode(&next); {
+		case errors.Is(err, io.EOF):
+			return file, nil
+		case err != nil:
+			return file, file.describe(err)
+		case next.Content[0].Tag != "!!null": // a closing "---" starts an empty one
 			return file, fmt.Errorf("%s: holds several YAML documents; give each a file of its own", name)
 		}
 	}
-	return file, nil
 }
 
 var (

@@ -1,0 +1,2 @@
+id: swap-enabled
+disabled: true
