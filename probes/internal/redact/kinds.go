@@ -27,6 +27,9 @@ var secretHints = []string{"token", "secret", "apikey", "api_key", "api-key", "a
 // afterFlagInProse are words that follow a flag's name in an error message.
 var afterFlagInProse = []string{"flag", "is", "or", "and", "must", "option", "to", "with", "was", "string"}
 
+// apiPath is a port, and then a path of the Kubernetes API or of a registry's. An object's name may hold an @.
+var apiPath = pattern(`^\d+/(?:apis?|k8s|v2)/`)
+
 var kinds = []kind{
 	{ // A private key, on many lines or on one.
 		hints:   []string{"private key"},
@@ -93,9 +96,15 @@ var kinds = []kind{
 		shape:   hasUserInfo,
 		pattern: secretIn(`://[^\s:/"'\[]*:([^\s/"]+)@`),
 	},
-	{ // The same with a slash in it. Digits alone before the slash are a port, and what follows is a path.
+	{ // The same with a slash in it, after anything but digits alone.
 		shape:   hasUserInfo,
 		pattern: secretIn(`://[^\s:/"'\[@]*:((?:\d*[^\d\s"'\\@/,;?)][^\s"@/]*)?/[^\s"@]*(?:@[^\s/"]*)?)@`),
+	},
+	{ // Digits and a slash may as well be a port and a path. They are a password if a host follows the @, which a digest is not.
+		shape: hasUserInfo,
+		pattern: secretIn(`://(?:[^\s\d:/"'\[@][^\s:/"'\[@]*)?:(\d+/[^\s"@,;?]*(?:@[^\s/"]*)?)@` +
+			`(?:[\w.-]+|\[[[:xdigit:]:]+\])(?::\d{1,5})?(?:[\s/"'\\,;?)\]}>]|: |$)`),
+		accept: func(s string) bool { return !apiPath().MatchString(s) },
 	},
 	{ // A password in a MySQL address, which needs no scheme.
 		hints:   []string{"@tcp", "@unix("},
