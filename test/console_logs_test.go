@@ -119,9 +119,9 @@ func TestAWrongClockIsCorrectedFor(t *testing.T) {
 			step{"L", `logs of 3 nodes.*\n\d\d:.*\nTimes are corrected: cp3 is \d+s ahead`},
 		)
 		shown := clock(`▸..(\S+) cp3`, walk(t, console, step{"g/ cp3 kubelet[\r", `▸..\S+ cp3`}))
-		written := clock(`When .*(\d\d:\d\d:\d\d)`, walk(t, console, step{"\r", `When .*by a clock that is`}))
-		if by := (written.Sub(shown) + 24*time.Hour) % (24 * time.Hour); by < 39*time.Second || by > 41*time.Second {
-			t.Errorf("a line written at %s is shown at %s", written.Format(time.TimeOnly), shown.Format(time.TimeOnly))
+		logged := clock(`When .*(\d\d:\d\d:\d\d)`, walk(t, console, step{"\r", `When .*by a clock that is`}))
+		if by := (logged.Sub(shown) + 24*time.Hour) % (24 * time.Hour); by < 39*time.Second || by > 41*time.Second {
+			t.Errorf("a line written at %s is shown at %s", logged.Format(time.TimeOnly), shown.Format(time.TimeOnly))
 		}
 		quit(t, console)
 	})

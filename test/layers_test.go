@@ -1,4 +1,3 @@
-// Package test holds the tests of the program as a whole.
 package test
 
 import (

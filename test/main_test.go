@@ -1,3 +1,4 @@
+// Package test holds the tests of the program as a whole, and of its manual.
 package test
 
 import (

@@ -56,28 +56,45 @@ func quit(t *testing.T, console *term.Terminal) {
 	}
 }
 
-// exported returns the one file that kbtui has written under a pattern.
-func exported(t *testing.T, command *exec.Cmd, pattern string) string {
+// written returns the path of the one file that kbtui has written under a pattern.
+func written(t *testing.T, command *exec.Cmd, pattern string) string {
 	t.Helper()
 	found, _ := filepath.Glob(filepath.Join(command.Dir, pattern))
 	if len(found) != 1 {
 		t.Fatalf("%s finds %v", pattern, found)
 	}
-	content, err := os.ReadFile(found[0])
+	return found[0]
+}
+
+// exported returns that file's text.
+func exported(t *testing.T, command *exec.Cmd, pattern string) string {
+	t.Helper()
+	return read(t, written(t, command, pattern))
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(content)
 }
 
+// write makes a file, and its folders.
+func write(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func writeJournal(t *testing.T, dir, node, journal string) {
 	t.Helper()
-	if err := os.Mkdir(filepath.Join(dir, node), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(filepath.Join(dir, node, "journal.log"), []byte(journal), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	write(t, filepath.Join(dir, node, "journal.log"), journal)
 }
 
 const plantedSecret = "0123456789abcdef"
