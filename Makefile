@@ -1,12 +1,23 @@
 # RUN=pattern picks tests, as for go test -run.
 RUN ?= .
 LINT := $(firstword $(wildcard .tools/bin/golangci-lint) golangci-lint)
+GORELEASER := $(firstword $(wildcard .tools/bin/goreleaser) goreleaser)
 LAB := test/lab/lab.sh
 
-.PHONY: build test race generate lint e2e bench
+.PHONY: build install dist test race generate screenshot lint e2e bench
 
 build:
 	go build -o kbtui .
+
+# One static binary, in GOBIN or else ~/go/bin.
+install:
+	CGO_ENABLED=0 go install -trimpath -ldflags '-s -w' .
+
+# Archives and their checksums, in dist/, named after the tag or else the commit. As a snapshot, it needs
+# no tag and no remote, and publishes nothing.
+dist:
+	@command -v $(GORELEASER) >/dev/null || { echo "make dist needs GoReleaser 2: put goreleaser on the PATH, or give GORELEASER=FILE" >&2; exit 1; }
+	KBTUI_VERSION=$$(git describe --tags --always --dirty || echo unknown) $(GORELEASER) release --snapshot --clean --timeout 90m
 
 test:
 	go test -run '$(value RUN)' ./...
@@ -14,12 +25,16 @@ test:
 # The race detector makes tests ten times slower, so it gets the code that runs goroutines:
 # the clients and readers whole, and the engine through one test of each way that it is used.
 race:
-	go test -race ./kube ./sshx ./probes/internal/remote ./probes/internal/collect ./probes/internal/engine
+	go test -race ./kube ./sshx ./probes/internal/remote ./probes/internal/collect ./probes/internal/engine ./probes/internal/store
 	go test -race -run 'TestFollowing|TestWaysIntoTheAPI|TestDemoFromCauseToReport' ./ui/internal/cli ./test
 
 # The rule schema and the rule reference are written by the tests that check them.
 generate:
 	KBTUI_GENERATE=1 go test -count=1 -run 'IsCurrent$$' ./probes/internal/rules
+
+# The README's picture is too. Its counts differ from run to run, so generate leaves it alone.
+screenshot:
+	KBTUI_GENERATE=1 go test -count=1 -run '^TestScreenshotIsCurrent$$' ./test
 
 lint:
 	@command -v $(LINT) >/dev/null || { echo "make lint needs golangci-lint 2 on the PATH; .ci/run has the version in use" >&2; exit 1; }
