@@ -28,9 +28,9 @@ race:
 	go test -race ./kube ./sshx ./probes/internal/remote ./probes/internal/collect ./probes/internal/engine ./probes/internal/store
 	go test -race -run 'TestFollowing|TestWaysIntoTheAPI|TestDemoFromCauseToReport' ./ui/internal/cli ./test
 
-# The rule schema and the rule reference are written by the tests that check them.
+# The rule schema, the rule reference and the list of exported names are written by the tests that check them.
 generate:
-	KBTUI_GENERATE=1 go test -count=1 -run 'IsCurrent$$' ./probes/internal/rules
+	KBTUI_GENERATE=1 go test -count=1 -run 'IsCurrent$$' -skip Screenshot ./probes/internal/rules ./test
 
 # The README's picture is too. Its counts differ from run to run, so generate leaves it alone.
 screenshot:
