@@ -45,7 +45,21 @@ func (o outcome) conclusions(t *testing.T) (c conclusions) {
 	return c
 }
 
-func TestEveryScenarioReplaysWithTheSameFindings(t *testing.T) {
+// confirmsFirst expects the fault that the scenario is named after, at the top.
+func (o outcome) confirmsFirst(t *testing.T, scenario string) {
+	t.Helper()
+	d := o.diagnosis(t)
+	if scenario == "healthy" {
+		if o.status != exitOK || len(d.Findings) > 0 || d.Nodes[2].Stage != "ready" {
+			t.Errorf("exit %d with %+v", o.status, d)
+		}
+	} else if o.status != exitFault || !strings.HasPrefix(d.Findings[0].Rule, scenario) || d.Findings[0].Confidence != "confirmed" {
+		t.Errorf("exit %d with %+v", o.status, d.Findings)
+	}
+}
+
+func TestEveryScenarioIsConfirmedFirstAndReplaysAlike(t *testing.T) {
+	t.Parallel()
 	for _, scenario := range demo.Scenarios() {
 		t.Run(scenario.Name, func(t *testing.T) {
 			t.Parallel()
@@ -56,7 +70,9 @@ func TestEveryScenarioReplaysWithTheSameFindings(t *testing.T) {
 				t.Errorf("live, exit %d: %+v\nreplay, exit %d: %+v", live.status, want, replay.status, got)
 			}
 			// Without a bundle, a scan measures only what its rules ask for.
-			if want, got := live.conclusions(t), run(t, "", "demo", scenario.Name, "-o", "json").conclusions(t); !reflect.DeepEqual(got.Findings, want.Findings) {
+			plain := run(t, "", "demo", scenario.Name, "-o", "json")
+			plain.confirmsFirst(t, scenario.Name)
+			if want, got := live.conclusions(t), plain.conclusions(t); !reflect.DeepEqual(got.Findings, want.Findings) {
 				t.Errorf("with every fact: %+v\nwith those that were asked for: %+v", want.Findings, got.Findings)
 			}
 

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/sshx"
@@ -137,10 +135,7 @@ func (a *app) obtain(ctx context.Context, plans []probes.Plan, c consent) error 
 	return nil
 }
 
-func (a *app) canAsk() bool {
-	in, isFile := a.stdin.(*os.File)
-	return isFile && a.inventory != "-" && term.IsTerminal(int(in.Fd()))
-}
+func (a *app) canAsk() bool { return a.inventory != "-" && asTerminal(a.stdin) != nil }
 
 // ask returns the line that is typed, or "" if the input or ctx ends first.
 func (a *app) ask(ctx context.Context, question string) string {

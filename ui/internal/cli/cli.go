@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/report"
@@ -85,14 +85,13 @@ Without a command it opens the console. Without hosts it takes them from the API
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
-			// These work whatever state the user's configuration is in.
-			if !slices.Contains([]string{"demo", "version", "help", cobra.ShellCompRequestCmd}, cmd.Name()) {
+			if readsConfig(cmd) {
 				if err := a.configure(cmd, args); err != nil {
 					return err
 				}
 			}
 			a.readOnly = a.readOnly || readOnlyByEnvironment()
-			return a.checkFlags()
+			return a.checkFlags(cmd.Flags())
 		},
 		RunE: func(cmd *cobra.Command, hosts []string) error {
 			return a.live(cmd.Context(), hosts, a.output == "")
@@ -124,7 +123,13 @@ Without a command it opens the console. Without hosts it takes them from the API
 	return root
 }
 
-func (a *app) checkFlags() error {
+func (a *app) checkFlags(flags *pflag.FlagSet) error {
+	// Each of these narrows what is acted on, so a script's unset variable must not pass for leaving it out.
+	for _, name := range []string{"inventory", "limit", "node", "fix"} {
+		if f := flags.Lookup(name); f != nil && f.Changed && (f.Value.String() == "" || f.Value.String() == "[]") {
+			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+		}
+	}
 	switch {
 	case a.since < 0:
 		return errors.New("--since counts back from now, so it cannot be negative")

@@ -1,15 +1,30 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
+	"flag"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 )
 
+// asProgram makes the test binary kbtui.
+const asProgram = "KBTUI_TEST_AS_PROGRAM"
+
 // TestMain hides the user's own kubeconfig, rules, keys and agent from every test.
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // every run loads the rules anew, and most of that is soon garbage
+	if os.Getenv(asProgram) != "" {
+		os.Exit(Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	}
+	// Tests of live nodes mostly wait, so more can run at once than there are processors.
+	if err := flag.Set("test.parallel", "4"); err != nil {
+		panic(err)
+	}
 	home, err := os.MkdirTemp("", "kbtui-home")
 	if err != nil {
 		panic(err)
@@ -37,6 +52,37 @@ func run(t *testing.T, stdin string, args ...string) outcome {
 	var stdout, stderr strings.Builder
 	status := Run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
 	return outcome{status, stdout.String(), stderr.String()}
+}
+
+// runWith is run with variables of its own. That takes a process, but unlike Setenv it lets the test be parallel.
+func runWith(t *testing.T, variables []string, stdin string, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	command := exec.CommandContext(t.Context(), os.Args[0], args...)
+	command.Env = append(append(os.Environ(), asProgram+"=1"), variables...)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	if err := command.Run(); command.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return outcome{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+func (o outcome) says(t *testing.T, status int, text string) {
+	t.Helper()
+	if o.status != status || !strings.Contains(o.stdout+o.stderr, text) {
+		t.Errorf("want status %d and %q, got %+v", status, text, o)
+	}
+}
+
+func wantInOrder(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	rest := text
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing or out of order in:\n%s", part, text)
+		}
+	}
 }
 
 // diagnosis is the JSON that scripts rely on.
@@ -84,6 +130,7 @@ func write(t *testing.T, files ...string) string {
 const refusal = `leases.coordination.k8s.io "plndr-cp-lock" is forbidden: User "kubernetes-admin" cannot get resource "leases"`
 
 func TestBadUsageExitsTwoAndSaysWhy(t *testing.T) {
+	t.Parallel()
 	dir := write(t, "empty.ini", "", "bad.ini", "[cp]\ncp1\n[workers\n", "empty.log", "", "rules/a.yaml", "id: a\ntitel: b\n")
 	in := func(name string) string { return filepath.Join(dir, name) }
 	for want, args := range map[string][]string{
@@ -96,6 +143,12 @@ func TestBadUsageExitsTwoAndSaysWhy(t *testing.T) {
 		"missing.log":                   {"analyze", in("missing.log")},
 		"needs a terminal":              {"demo"},
 		"kube-vip":                      {"demo", "nonsense", "-o", "json"},
+		"brings its own nodes":          {"demo", "-u", "ops", "-o", "json"},
+		"did you mean swap-enabled":     {"fix", "swap-enable"},
+		"--node is empty":               {"fix", "swap-enabled", "--node", "", "--yes"},
+		"--fix is empty":                {"fix", "swap-enabled", "--fix", ""},
+		"--limit is empty":              {"scan", "--limit", ""},
+		"--inventory is empty":          {"undo", "-i", ""},
 		"yaml":                          {"analyze", "-o", "yaml", "-"},
 		"see kbtui scan --help":         {"scan", "--nonsense"},
 		"missing.conf":                  {"scan", "--kubeconfig", in("missing.conf")},
@@ -109,6 +162,7 @@ func TestBadUsageExitsTwoAndSaysWhy(t *testing.T) {
 }
 
 func TestAnalyzeExitStatus(t *testing.T) {
+	t.Parallel()
 	const fine, binary = "all is well\n", "\x00\x01\x02\x00\x00\xff\x00\x00"
 	for want, files := range map[int][]string{
 		exitOK:    {"cp1/a.log", fine},
@@ -121,7 +175,15 @@ func TestAnalyzeExitStatus(t *testing.T) {
 	}
 }
 
+func TestOneFaultIsDatedOnEachNode(t *testing.T) {
+	t.Parallel()
+	const line = " kubelet[1]: failed to run Kubelet: running with swap on is not supported, please disable swap!\n"
+	dir := write(t, "w1/kubelet.log", "2026-03-04T03:09:00+0000 w1"+line, "w2/kubelet.log", "2026-03-04T03:01:00+0000 w2"+line)
+	wantInOrder(t, run(t, "", "analyze", "-o", "markdown", dir).stdout, "## Impact", "| w2 |", "03:01:00", "| w1 |", "03:09:00", "## Timeline")
+}
+
 func TestEveryFormatQuotesTheEvidenceWithoutEscapesOrSecrets(t *testing.T) {
+	t.Parallel()
 	line := "\x1b]0;title\x07\x1b[31mquote-me token=abcdef.0123456789abcdef " + refusal
 	for _, format := range []string{"text", "json", "markdown", "html"} {
 		got := run(t, line, "analyze", "-o", format, "-")
@@ -129,14 +191,6 @@ func TestEveryFormatQuotesTheEvidenceWithoutEscapesOrSecrets(t *testing.T) {
 			strings.Contains(got.stdout, "0123456789abcdef") || strings.Contains(got.stdout, "\x1b") || strings.Contains(got.stdout, "u001b") {
 			t.Errorf("%s: %+v", format, got)
 		}
-	}
-}
-
-func TestInventoryAsRead(t *testing.T) {
-	got := run(t, "[kube_control_plane]\ncp1 ansible_host=192.0.2.11 ansible_user=ops\n", "inventory", "-i", "-", "-o", "json", "w1:2222")
-	want := `{"schema":1,"hosts":[{"name":"cp1","address":"192.0.2.11","port":22,"user":"ops","role":"control-plane","groups":["kube_control_plane"]},`
-	if compact := strings.Join(strings.Fields(got.stdout), ""); !strings.HasPrefix(compact, want) || !strings.Contains(compact, `"port":2222,"user":"","role":"","groups":[]`) {
-		t.Errorf("got %+v", got)
 	}
 }
 

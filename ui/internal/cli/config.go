@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -52,27 +53,36 @@ func userFolder(variable, fallback string) string {
 
 var unknownKey = regexp.MustCompile(`field (\S+) not found in type \S+`)
 
+// decodeConfig reads the text of a config file, which may be empty.
+func decodeConfig(r io.Reader) (c config, err error) {
+	decoder := yaml.NewDecoder(r)
+	decoder.KnownFields(true)
+	switch err := decoder.Decode(&c); {
+	case c.Version > configVersion:
+		return c, fmt.Errorf("format version %d needs a newer kbtui; this one reads up to %d", c.Version, configVersion)
+	case err != nil && !errors.Is(err, io.EOF):
+		problem := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "", "time.Duration", "a duration, such as 90s", "[]string", "a list").Replace(err.Error())
+		return c, errors.New(unknownKey.ReplaceAllString(problem, `unknown key "$1"`))
+	case c.Since < 0 || c.Timeout < 0:
+		return c, errors.New("since and timeout cannot be negative")
+	}
+	for next := (yaml.Node{}); decoder.Decode(&next) == nil; {
+		if next.Content[0].Tag != "!!null" { // a closing "---" starts an empty one
+			return c, fmt.Errorf("line %d: there are several YAML documents; remove the ---", next.Line)
+		}
+	}
+	return c, nil
+}
+
 // loadConfig reads the config file in a folder, and takes the rules folder beside it. Both may be missing.
 func loadConfig(folder string) (c config, err error) {
 	name := filepath.Join(folder, "config.yaml")
-	file, err := os.Open(name)
-	switch {
-	case err == nil:
-		defer file.Close()
-		decoder := yaml.NewDecoder(file)
-		decoder.KnownFields(true)
-		if err = decoder.Decode(&c); c.Version > configVersion {
-			return c, fmt.Errorf("%s: format version %d needs a newer kbtui; this one reads up to %d", name, c.Version, configVersion)
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			problem := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "", "time.Duration", "a duration, such as 90s", "[]string", "a list").Replace(err.Error())
-			return c, fmt.Errorf("%s: %s", name, unknownKey.ReplaceAllString(problem, `unknown key "$1"`))
-		}
-	case !errors.Is(err, fs.ErrNotExist):
+	text, err := os.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return c, fmt.Errorf("cannot read the config file: %w", err)
 	}
-	if c.Since < 0 || c.Timeout < 0 {
-		return c, fmt.Errorf("%s: since and timeout cannot be negative", name)
+	if c, err = decodeConfig(bytes.NewReader(text)); err != nil {
+		return c, fmt.Errorf("%s: %w", name, err)
 	}
 	if _, err := os.Stat(filepath.Join(folder, "rules")); err == nil && !slices.Contains(c.Rules, "rules") {
 		c.Rules = slices.Insert(c.Rules, 0, "rules")
@@ -100,6 +110,19 @@ func fromFolder(folder, path string) string {
 	return filepath.Join(folder, path)
 }
 
+// readOnlyByEnvironment takes anything but a clear no for a yes, so that a typing mistake errs on the safe side.
+func readOnlyByEnvironment() bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(os.Getenv("KBTUI_READ_ONLY"))))
+}
+
+// readsConfig is false for the commands that work whatever state the config file is in.
+func readsConfig(cmd *cobra.Command) bool {
+	for cmd.HasParent() && cmd.Parent().HasParent() {
+		cmd = cmd.Parent()
+	}
+	return !slices.Contains([]string{"demo", "version", "help", "completion", cobra.ShellCompRequestCmd}, cmd.Name())
+}
+
 // configure fills in what the command line leaves unsaid.
 func (a *app) configure(cmd *cobra.Command, args []string) error {
 	folder := userFolder("XDG_CONFIG_HOME", ".config")
@@ -121,8 +144,8 @@ func (a *app) configure(cmd *cobra.Command, args []string) error {
 	if !given("anonymize") {
 		a.sharing.anonymize = c.Anonymize && cmd.Flags().Lookup("anonymize") != nil
 	}
-	first := firstHost(cmd)
-	if first < 0 {
+	hosts, takesHosts := a.hostsAmong(cmd, args)
+	if !takesHosts {
 		return nil
 	}
 	if !given("since") {
@@ -131,7 +154,7 @@ func (a *app) configure(cmd *cobra.Command, args []string) error {
 	a.sshConfig = cmp.Or(a.sshConfig, c.SSHConfig)
 	a.login.user, a.login.identity, a.login.jump = cmp.Or(a.login.user, c.User), cmp.Or(a.login.identity, c.Identity), cmp.Or(a.login.jump, c.Jump)
 	// These go together or not at all: one cluster's nodes must never be paired with another's API.
-	if len(args) <= first && !given("inventory") && !given("kubeconfig") && !given("context") {
+	if len(hosts) == 0 && !given("inventory") && !given("kubeconfig") && !given("context") {
 		if a.inventory = c.Inventory; !a.noKube {
 			a.kubeconfig, a.context = c.Kubeconfig, c.Context
 		}
@@ -139,11 +162,13 @@ func (a *app) configure(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// firstHost returns where a command's hosts start among its arguments, or -1 if it takes none.
-func firstHost(cmd *cobra.Command) int {
+// hostsAmong returns the arguments that are hosts, by the command's usage line.
+func (a *app) hostsAmong(cmd *cobra.Command, args []string) (hosts []string, takesHosts bool) {
 	before, _, takesHosts := strings.Cut(cmd.Use, "[-i INVENTORY] [HOST...]")
-	if !takesHosts {
-		return -1
+	if strings.Contains(before, "[ID]") {
+		records, _ := a.journal.Records() // the command itself will tell of one that cannot be read
+		_, hosts = splitID(args, records)
+		return hosts, takesHosts
 	}
-	return len(strings.Fields(before)) - 1
+	return args[min(len(strings.Fields(before))-1, len(args)):], takesHosts
 }

@@ -43,7 +43,7 @@ applied or did not help, and 3 when its outcome is not known.`,
 				for _, node := range nodes {
 					if plan, err := session.Plan(ctx, rule, fixID, node); err != nil {
 						refused = append(refused, err.Error())
-					} else {
+					} else if node != "" || len(c.nodes) == 0 || slices.Contains(c.nodes, plan.Target) {
 						plans = append(plans, plan)
 					}
 				}
@@ -58,16 +58,12 @@ applied or did not help, and 3 when its outcome is not known.`,
 
 // checkFix finds a mistyped id before any node is reached.
 func (a *app) checkFix(ruleID, fixID string) error {
-	rules, err := probes.Rules(a.ruleDirs...)
+	rule, err := a.findRule(ruleID)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(rules, func(r probes.Rule) bool { return r.ID == ruleID })
-	if i < 0 {
-		return fmt.Errorf("there is no rule %q; kbtui rules list shows them", ruleID)
-	}
 	var ids []string
-	for _, offer := range rules[i].Fixes {
+	for _, offer := range rule.Fixes {
 		ids = append(ids, offer.ID)
 	}
 	switch {
@@ -79,7 +75,8 @@ func (a *app) checkFix(ruleID, fixID string) error {
 	return nil
 }
 
-// faultyNodes returns the named nodes that have a rule's finding, or with no names all that do. The cluster as a whole is "".
+// faultyNodes returns the named nodes that have a rule's finding, or with no names all that do.
+// The cluster as a whole is "", and stays: a name may be that of the control plane on which its fix runs.
 func faultyNodes(s *probes.Snapshot, rule string, named []string) ([]string, error) {
 	var nodes []string
 	for _, f := range s.Findings {
@@ -99,7 +96,7 @@ func faultyNodes(s *probes.Snapshot, rule string, named []string) ([]string, err
 		}
 		return nil, fmt.Errorf("%s is not found now, and only a confirmed fault is fixed%s", rule, hint)
 	}
-	return slices.DeleteFunc(nodes, func(node string) bool { return len(named) > 0 && !slices.Contains(named, node) }), nil
+	return slices.DeleteFunc(nodes, func(node string) bool { return node != "" && len(named) > 0 && !slices.Contains(named, node) }), nil
 }
 
 // strangers objects to each name that is neither a faulty node nor one on which steps run.

@@ -9,17 +9,12 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/kbtui/kbtui/probes"
-	"github.com/kbtui/kbtui/ui/internal/demo"
 )
 
 func TestFixAndUndoFromAScript(t *testing.T) {
 	const manifest = "/etc/kubernetes/manifests/kube-vip.yaml"
-	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	c, err := demo.Start(t.Context(), "kube-vip")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer c.Close()
+	t.Parallel()
+	c, state, readOnly := simulate(t, "kube-vip"), t.TempDir(), ""
 	original := c.Node("cp1").Read(manifest)
 
 	// The built-in fix is made disruptive, so that it needs the node's name.
@@ -27,7 +22,8 @@ func TestFixAndUndoFromAScript(t *testing.T) {
 	flags := []string{"-i", "-", "-F", c.SSHConfig, "--kubeconfig", c.Kubeconfig, "--rules", write(t, "rule.yaml", rule)}
 	expect := func(command string, status int, words string, changed bool) outcome {
 		t.Helper()
-		got := run(t, "cp1\n", append(strings.Fields(strings.Replace(command, "RULE", "kube-vip-rbac-deadlock", 1)), flags...)...)
+		got := runWith(t, []string{"XDG_STATE_HOME=" + state, "KBTUI_READ_ONLY=" + readOnly}, "cp1\n",
+			append(strings.Fields(strings.Replace(command, "RULE", "kube-vip-rbac-deadlock", 1)), flags...)...)
 		if is := c.Node("cp1").Read(manifest) != original; got.status != status || !strings.Contains(got.stdout+got.stderr, words) || is != changed {
 			t.Fatalf("%s: want exit %d and %q; changed is %t; got %+v", command, status, words, is, got)
 		}
@@ -43,9 +39,9 @@ func TestFixAndUndoFromAScript(t *testing.T) {
 	expect("fix RULE --yes", exitFault, "add --node cp1", false)
 	expect("fix RULE --yes --node cp9", exitFault, "not found on cp9", false)
 	expect("fix RULE --yes --node cp1 --read-only", exitFault, "read-only", false)
-	t.Setenv("KBTUI_READ_ONLY", "1")
+	readOnly = "1"
 	expect("fix RULE --yes --node cp1", exitFault, "read-only", false)
-	t.Setenv("KBTUI_READ_ONLY", "0")
+	readOnly = "0"
 
 	var printed struct {
 		Plans []struct{ ID, Outcome string }
@@ -60,6 +56,31 @@ func TestFixAndUndoFromAScript(t *testing.T) {
 	expect("undo", exitFault, "-      path: /etc/kubernetes/super-admin.conf", true)
 	expect("undo --yes --node cp1", exitOK, "cp1: undone", false)
 	expect("undo --yes "+printed.Plans[0].ID, exitFault, "already undone", false)
+}
+
+func TestNodeConfirmsWhereAFixOfTheWholeClusterRuns(t *testing.T) {
+	t.Parallel()
+	c := simulate(t, "healthy")
+	rules := write(t, "whole.yaml", `id: whole
+title: CoreDNS has an image
+stage: network
+severity: warning
+of: cluster
+why: It is a test.
+when: cluster.dnsImage != ''
+checks: [{claim: it is so, holds: "cluster.dnsImage != ''"}]
+fixes:
+  - {id: mark, title: mark, risk: None., onControlPlane: true, unverifiable: it is a test,
+     steps: [{write: {path: /etc/marked, content: text}, disruptive: true}]}
+`)
+	fix := func(node string) outcome {
+		return runWith(t, []string{"XDG_STATE_HOME=" + t.TempDir()}, "",
+			"fix", "whole", "cp1", "--yes", "--node", node, "-F", c.SSHConfig, "--kubeconfig", c.Kubeconfig, "--rules", rules)
+	}
+	if fix("cp2").says(t, exitFault, "not found on cp2"); c.Node("cp1").Read("/etc/marked") != "" {
+		t.Error("a node that was not named was changed")
+	}
+	fix("cp1").says(t, exitGap, "applied, not verified")
 }
 
 func TestATerminalIsAskedAndMustNameAControlPlane(t *testing.T) {

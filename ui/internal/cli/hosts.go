@@ -108,6 +108,14 @@ func (f *fleet) dialMember(ctx context.Context, name, address string) (probes.Co
 	return asConn(conn, err)
 }
 
+// asConn keeps a nil *sshx.Conn from becoming a Conn that is not nil.
+func asConn(conn *sshx.Conn, err error) (probes.Conn, error) {
+	if err != nil {
+		return nil, err
+	}
+	return conn, nil
+}
+
 // Shell returns the command that logs the operator in to a node.
 func (f *fleet) Shell(ctx context.Context, node string) (*exec.Cmd, error) {
 	target, _ := f.target(node)

@@ -22,3 +22,11 @@ func TestInventoryWarningsAndLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestInventoryAsRead(t *testing.T) {
+	got := run(t, "[kube_control_plane]\ncp1 ansible_host=192.0.2.11 ansible_user=ops\n", "inventory", "-i", "-", "-o", "json", "w1:2222")
+	want := `{"schema":1,"hosts":[{"name":"cp1","address":"192.0.2.11","port":22,"user":"ops","role":"control-plane","groups":["kube_control_plane"]},`
+	if compact := strings.Join(strings.Fields(got.stdout), ""); !strings.HasPrefix(compact, want) || !strings.Contains(compact, `"port":2222,"user":"","role":"","groups":[]`) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,11 +21,6 @@ func defaultJournal() probes.Journal {
 		return probes.Journal(filepath.Join(state, "journal"))
 	}
 	return ""
-}
-
-// readOnlyByEnvironment takes anything but a clear no for a yes, so that a typing mistake errs on the safe side.
-func readOnlyByEnvironment() bool {
-	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(os.Getenv("KBTUI_READ_ONLY"))))
 }
 
 func (a *app) undoCommand() *cobra.Command {
@@ -120,15 +113,15 @@ func (a *app) journalCommand() *cobra.Command {
 }
 
 func (a *app) listJournal() error {
-	type fixJSON struct {
+	type recordJSON struct {
 		probes.Record
 		Who      string `json:"who,omitempty"`
 		HalfDone bool   `json:"half_done"`
 	}
 	listing := struct {
-		Schema int       `json:"schema"`
-		Fixes  []fixJSON `json:"fixes"`
-	}{Schema: 1, Fixes: []fixJSON{}}
+		Schema int          `json:"schema"`
+		Fixes  []recordJSON `json:"fixes"`
+	}{Schema: 1, Fixes: []recordJSON{}}
 	rows := [][]string{{"ID", "WHEN", "WHO", "NODE", "RULE", "FIX", "STATE", "OUTCOME"}}
 	records, unread := a.journal.Records()
 	for _, r := range records {
@@ -141,7 +134,7 @@ func (a *app) listJournal() error {
 		if last := history[len(history)-1]; last.Who != history[0].Who {
 			who += fmt.Sprintf(" (%s: %s)", last.Task, last.Who)
 		}
-		listing.Fixes = append(listing.Fixes, fixJSON{r, history[0].Who, r.HalfDone()})
+		listing.Fixes = append(listing.Fixes, recordJSON{r, history[0].Who, r.HalfDone()})
 		rows = append(rows, []string{r.ID, r.Began.Local().Format(time.DateTime), who, r.Node, r.Rule, r.Fix, state, string(r.Outcome)})
 	}
 	return errors.Join(list(a, listing, rows), unread)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -10,13 +11,27 @@ import (
 	"github.com/kbtui/kbtui/probes"
 )
 
+const recordID = "20260304-030506-abcd"
+
+// stateWith returns an XDG_STATE_HOME whose journal has one fix, of no steps.
+func stateWith(t *testing.T, record probes.Record) string {
+	t.Helper()
+	entry, err := json.Marshal(struct {
+		Version int
+		probes.Record
+	}{1, record})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return write(t, "kbtui/journal/"+record.ID+".json", string(entry))
+}
+
 func TestReportsSayWhoDidWhatInEarlierRuns(t *testing.T) {
-	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	cluster := simulate(t, "kube-vip")
+	t.Parallel()
+	cluster, state := simulate(t, "kube-vip"), "XDG_STATE_HOME="+t.TempDir()
 	as := func(who, command string, wants ...string) string {
 		t.Helper()
-		t.Setenv("SUDO_USER", who)
-		got := run(t, "cp1\n", append(strings.Fields(command), "-i", "-", "-F", cluster.SSHConfig, "--kubeconfig", cluster.Kubeconfig)...)
+		got := runWith(t, []string{state, "SUDO_USER=" + who}, "cp1\n", append(strings.Fields(command), "-i", "-", "-F", cluster.SSHConfig, "--kubeconfig", cluster.Kubeconfig)...)
 		wantInOrder(t, got.stdout, wants...)
 		return got.stdout
 	}
@@ -38,17 +53,6 @@ func TestReportsSayWhoDidWhatInEarlierRuns(t *testing.T) {
 	}
 	if leaks := regexp.MustCompile(`cp1\b|night1|day[12]`).FindAllString(unzipped(t, anonymous), 3); leaks != nil {
 		t.Errorf("the anonymised bundle holds %q", leaks)
-	}
-}
-
-func wantInOrder(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	rest := text
-	for _, part := range parts {
-		var found bool
-		if _, rest, found = strings.Cut(rest, part); !found {
-			t.Fatalf("%q is missing or out of order in:\n%s", part, text)
-		}
 	}
 }
 

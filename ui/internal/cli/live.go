@@ -94,13 +94,6 @@ func (a *app) connect(hosts []inventory.Host, ssh sshx.Options) (cluster probes.
 	}, nil
 }
 
-func asConn(conn *sshx.Conn, err error) (probes.Conn, error) {
-	if err != nil {
-		return nil, err
-	}
-	return conn, nil
-}
-
 // loadAPI fails only for a kubeconfig or context that was asked for by name.
 // One that was merely found, and is of no use, is a status.
 func (a *app) loadAPI(cluster *probes.Cluster) error {

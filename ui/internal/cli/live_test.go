@@ -39,25 +39,6 @@ func scan(t *testing.T, cluster *demo.Cluster, args ...string) (diagnosis, int) 
 	return got.diagnosis(t), got.status
 }
 
-func TestEveryScenarioIsConfirmedFirst(t *testing.T) {
-	for _, scenario := range demo.Scenarios() {
-		t.Run(scenario.Name, func(t *testing.T) {
-			t.Parallel()
-			got := run(t, "", "demo", scenario.Name, "-o", "json")
-			d := got.diagnosis(t)
-			if scenario.Name == "healthy" {
-				if got.status != exitOK || len(d.Findings) > 0 || d.Nodes[2].Stage != "ready" {
-					t.Errorf("exit %d with %+v", got.status, d)
-				}
-				return
-			}
-			if got.status != exitFault || !strings.HasPrefix(d.Findings[0].Rule, scenario.Name) || d.Findings[0].Confidence != "confirmed" {
-				t.Errorf("exit %d with %+v", got.status, d.Findings)
-			}
-		})
-	}
-}
-
 func TestScanChangesNothing(t *testing.T) {
 	t.Parallel()
 	cluster := simulate(t, "healthy")
@@ -192,9 +173,7 @@ func TestFollowingSurvivesALostConnection(t *testing.T) {
 	for i := range 4 {
 		node.Log("kubelet", fmt.Sprint("numbered ", i))
 		fmt.Fprintf(&file, "%s stderr F \x1b[31mnumbered %d\n", time.Now().UTC().Format(time.RFC3339Nano), i)
-		if err := node.WriteFile(podFile, file.String()); err != nil {
-			t.Fatal(err)
-		}
+		node.Write(podFile, file.String())
 		awaitLines(t, session, "journal", i+1)
 		awaitLines(t, session, podSource, i+1)
 		if i%2 == 0 {

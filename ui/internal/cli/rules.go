@@ -84,23 +84,30 @@ func (a *app) listRules() error {
 	return list(a, listing, rows)
 }
 
-func (a *app) showRule(id string) error {
+func (a *app) findRule(id string) (probes.Rule, error) {
 	rules, err := probes.Rules(a.ruleDirs...)
 	if err != nil {
-		return err
+		return probes.Rule{}, err
 	}
 	var ids []string
 	for _, rule := range rules {
 		if rule.ID == id {
-			_, err := io.WriteString(a.stdout, rule.Source)
-			return err
+			return rule, nil
 		}
 		ids = append(ids, rule.ID)
 	}
 	if near := fuzzy.Find(id, ids); len(near) > 0 {
-		return fmt.Errorf("there is no rule %q; did you mean %s?", id, near[0].Str)
+		return probes.Rule{}, fmt.Errorf("there is no rule %q; did you mean %s?", id, near[0].Str)
 	}
-	return fmt.Errorf("there is no rule %q; kbtui rules list shows them", id)
+	return probes.Rule{}, fmt.Errorf("there is no rule %q; kbtui rules list shows them", id)
+}
+
+func (a *app) showRule(id string) error {
+	rule, err := a.findRule(id)
+	if err == nil {
+		_, err = io.WriteString(a.stdout, rule.Source)
+	}
+	return err
 }
 
 func (a *app) testRules(dirs []string) error {

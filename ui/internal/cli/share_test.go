@@ -14,7 +14,15 @@ import (
 )
 
 // Every planted secret holds one of these. They are made up.
-var planted = regexp.MustCompile(`(?i).{0,60}(?:planted|5ec2e75ec2e7)`)
+var planted = regexp.MustCompile(`(?i)planted|5ec2e75ec2e7`)
+
+// leaksIn returns the first matches, each with what leads up to it. Asking the pattern for that would take seconds.
+func leaksIn(text string, pattern *regexp.Regexp) (leaks []string) {
+	for _, at := range pattern.FindAllStringIndex(text, 5) {
+		leaks = append(leaks, text[max(0, at[0]-60):at[1]])
+	}
+	return leaks
+}
 
 var secretLines = []string{
 	"kubeadm join --token abcdef.planted012345678",
@@ -102,30 +110,23 @@ func certificatesIn(text string) string {
 	return string(plain)
 }
 
-func TestOneFaultIsDatedOnEachNode(t *testing.T) {
-	t.Parallel()
-	const line = " kubelet[1]: failed to run Kubelet: running with swap on is not supported, please disable swap!\n"
-	dir := write(t, "w1/kubelet.log", "2026-03-04T03:09:00+0000 w1"+line, "w2/kubelet.log", "2026-03-04T03:01:00+0000 w2"+line)
-	wantInOrder(t, run(t, "", "analyze", "-o", "markdown", dir).stdout, "## Impact", "| w2 |", "03:01:00", "| w1 |", "03:09:00", "## Timeline")
-}
-
 func TestSecretsAndNamesAppearInNoOutput(t *testing.T) {
 	t.Parallel()
 	cluster := simulate(t, "kube-vip")
 	plant(cluster)
 	machineID := strings.TrimSpace(cluster.Node("cp1").Read("/etc/machine-id"))
-	names := regexp.MustCompile(`.{0,60}(?:cp[123]\b|192\.168\.|corp\.example|A8C0\b|jsmith|bob:|i-0123|shop-prod|` + machineID + `)`)
+	names := regexp.MustCompile(`cp[123]\b|192\.168\.|corp\.example|A8C0\b|jsmith|bob:|i-0123|shop-prod|` + machineID)
 	for _, flags := range [][]string{{}, {"--anonymize"}} {
 		for _, format := range []string{"text", "json", "markdown", "html"} {
 			path := filepath.Join(t.TempDir(), "bundle")
 			got := run(t, "", append([]string{"scan", "-F", cluster.SSHConfig, "-o", format, "--bundle", path, "cp1", "cp2", "cp3"}, flags...)...)
 			report, bundle := got.stdout+got.stderr, unzipped(t, path)
 			for what, text := range map[string]string{format: report, "the bundle": bundle} {
-				if leaks := planted.FindAllString(text, 5); leaks != nil {
+				if leaks := leaksIn(text, planted); leaks != nil {
 					t.Errorf("%s %v holds secrets: %q", what, flags, leaks)
 				}
 				text += certificatesIn(text)
-				if leaks := names.FindAllString(text, 5); (leaks != nil) != (len(flags) == 0) {
+				if leaks := leaksIn(text, names); (leaks != nil) != (len(flags) == 0) {
 					t.Errorf("%s %v holds the names %q", what, flags, leaks)
 				}
 			}
