@@ -8,3 +8,9 @@ import "embed"
 //
 //go:embed rules probes progress.yaml schemas
 var FS embed.FS
+
+// Scenarios holds scenarios/: the files, log lines and objects of the simulated clusters.
+// It stands apart because a word in FS is never anonymised, and these hold names of hosts.
+//
+//go:embed scenarios
+var Scenarios embed.FS

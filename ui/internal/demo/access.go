@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"crypto/ed25519"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"net"
@@ -13,10 +11,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
 
 	"github.com/kbtui/kbtui/ui/internal/demo/machine"
+	"github.com/kbtui/kbtui/ui/internal/demo/sshd"
 )
 
 const hostEntry = `Host %s
@@ -30,22 +28,9 @@ const hostEntry = `Host %s
 
 `
 
-func newKey() (ssh.Signer, ed25519.PrivateKey, error) {
-	_, key, err := ed25519.GenerateKey(nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	signer, err := ssh.NewSignerFromKey(key)
-	return signer, key, err
-}
-
 // serveSSH starts each node's sshd, and writes the key, known hosts and configuration that reach them.
 func (c *Cluster) serveSSH(ctx context.Context) error {
-	user, key, err := newKey()
-	if err != nil {
-		return err
-	}
-	block, err := ssh.MarshalPrivateKey(key, "")
+	user, err := sshd.NewKey()
 	if err != nil {
 		return err
 	}
@@ -55,42 +40,31 @@ func (c *Cluster) serveSSH(ctx context.Context) error {
 		if host.Role == "" {
 			continue
 		}
-		address, hostKey, err := c.startSSHD(ctx, host.Machine, user.PublicKey())
+		hostKey, err := sshd.NewKey()
+		if err != nil {
+			return err
+		}
+		server := sshd.Config(hostKey, user)
+		address, err := sshd.Listen(ctx, &c.workers, func(conn net.Conn) { host.ServeSSH(ctx, conn, server) })
 		if err != nil {
 			return err
 		}
 		c.Hosts = append(c.Hosts, Host{host.Name, host.Role})
-		fmt.Fprintln(&known, knownhosts.Line([]string{address.String()}, hostKey))
+		fmt.Fprintln(&known, knownhosts.Line([]string{address.String()}, hostKey.PublicKey()))
 		fmt.Fprintf(&config, hostEntry, host.Name, address.Port, filepath.ToSlash(keyFile), filepath.ToSlash(knownFile))
 	}
 	c.SSHConfig = filepath.Join(c.dir, "ssh_config")
 	return errors.Join(
-		os.WriteFile(keyFile, pem.EncodeToMemory(block), 0o600),
+		os.WriteFile(keyFile, user.PEM, 0o600),
 		os.WriteFile(knownFile, known.Bytes(), 0o600),
 		os.WriteFile(c.SSHConfig, config.Bytes(), 0o600),
 	)
 }
 
-func (c *Cluster) startSSHD(ctx context.Context, m *machine.Machine, authorized ssh.PublicKey) (*net.TCPAddr, ssh.PublicKey, error) {
-	hostKey, _, err := newKey()
-	if err != nil {
-		return nil, nil, err
-	}
-	config := &ssh.ServerConfig{PublicKeyCallback: func(_ ssh.ConnMetadata, key ssh.PublicKey) (*ssh.Permissions, error) {
-		if !bytes.Equal(key.Marshal(), authorized.Marshal()) {
-			return nil, errors.New("unknown key")
-		}
-		return &ssh.Permissions{}, nil
-	}}
-	config.AddHostKey(hostKey)
-	address, err := c.listen(ctx, func(conn net.Conn) { m.ServeSSH(ctx, conn, config) })
-	return address, hostKey.PublicKey(), err
-}
-
 // serveProxy lets the operator's kubeconfig keep the cluster's own address: its
 // proxy-url leads into the simulated network, and nowhere else.
 func (c *Cluster) serveProxy(ctx context.Context) error {
-	address, err := c.listen(ctx, func(conn net.Conn) {
+	address, err := sshd.Listen(ctx, &c.workers, func(conn net.Conn) {
 		request, err := http.ReadRequest(bufio.NewReader(conn))
 		if err != nil || request.Method != http.MethodConnect {
 			return

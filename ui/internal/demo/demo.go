@@ -6,7 +6,6 @@ package demo
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -91,30 +90,4 @@ func (c *Cluster) Close() error {
 	c.stop()
 	c.workers.Wait()
 	return os.RemoveAll(c.dir)
-}
-
-// listen serves a free loopback port until ctx ends.
-func (c *Cluster) listen(ctx context.Context, serve func(net.Conn)) (*net.TCPAddr, error) {
-	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	if err != nil {
-		return nil, err
-	}
-	c.workers.Go(func() {
-		<-ctx.Done()
-		listener.Close()
-	})
-	c.workers.Go(func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			c.workers.Go(func() {
-				defer conn.Close()
-				defer context.AfterFunc(ctx, func() { conn.Close() })()
-				serve(conn)
-			})
-		}
-	})
-	return listener.Addr().(*net.TCPAddr), nil
 }

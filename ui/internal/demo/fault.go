@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/yaml"
-
 	"github.com/kbtui/kbtui/ui/internal/demo/apiserver"
 	"github.com/kbtui/kbtui/ui/internal/demo/machine"
 	"github.com/kbtui/kbtui/ui/internal/demo/pki"
@@ -24,12 +22,6 @@ func (n *Node) Sh(script string) string {
 	}
 	return output
 }
-
-// Read returns a file's content, or "" if there is no such file.
-func (n *Node) Read(name string) string { return n.machine.Read(name) }
-
-// Write replaces a file's content, or creates it and the directories above it.
-func (n *Node) Write(name, content string) { n.machine.Write(name, content, 0o644) }
 
 // Replace changes text in a file, which must have it.
 func (n *Node) Replace(name, from, to string) {
@@ -93,12 +85,8 @@ func (c *Cluster) API() *apiserver.Server { return c.world.API }
 
 // Apply merges YAML documents into the API's objects, as a controller would.
 func (c *Cluster) Apply(documents string) {
-	for document := range strings.SplitSeq(documents, "\n---\n") {
-		object := &apiserver.Object{}
-		if err := yaml.Unmarshal([]byte(document), &object.Object); err != nil {
-			panic(err)
-		}
-		c.world.API.Apply(object)
+	if err := c.world.API.ApplyYAML(documents); err != nil {
+		panic(err)
 	}
 }
 

@@ -74,23 +74,13 @@ func (s *site) run(node, script string) string {
 	return output
 }
 
-func (s *site) edit(node, file, from, to string) {
-	s.t.Helper()
-	text := must(s.Node(node).ReadFile(file))(s.t)
-	if !strings.Contains(text, from) {
-		s.t.Fatalf("%s has no %q:\n%s", file, from, text)
-	}
-	if err := s.Node(node).WriteFile(file, strings.ReplaceAll(text, from, to)); err != nil {
-		s.t.Fatal(err)
-	}
-}
+func (s *site) edit(node, file, from, to string) { s.Node(node).Replace(file, from, to) }
 
 // logs returns a node's whole journal and every log file.
 func (s *site) logs(node string) string {
 	text := s.run(node, "journalctl --output=json")
 	for file := range s.Node(node).Files("/var/log") {
-		content, _ := s.Node(node).ReadFile(file) // directories add nothing
-		text += content
+		text += s.Node(node).Read(file) // directories add nothing
 	}
 	return text
 }
@@ -109,7 +99,7 @@ func (s *site) do(method, path, body string) string {
 
 // through returns a client for cp1's own API server, with one of cp1's kubeconfigs.
 func (s *site) through(file string) *kube.Client {
-	config := must(s.Node("cp1").ReadFile("/etc/kubernetes/" + file))(s.t)
+	config := s.Node("cp1").Read("/etc/kubernetes/" + file)
 	client := must(kube.Through([]byte(config), "192.168.1.11:6443", s.conn("cp1").DialContext))(s.t)
 	s.t.Cleanup(client.Close)
 	return client
@@ -146,7 +136,7 @@ func (s *site) eventually(what string, holds func() bool) {
 
 // settle waits until the world has taken a few ticks, each of which rewrites the uptime.
 func (s *site) settle() {
-	uptime := func() string { return must(s.Node("cp1").ReadFile("/proc/uptime"))(s.t) }
+	uptime := func() string { return s.Node("cp1").Read("/proc/uptime") }
 	for range 4 {
 		before := uptime()
 		s.eventually("a tick", func() bool { return uptime() != before })

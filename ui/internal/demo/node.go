@@ -28,19 +28,11 @@ func (c *Cluster) Node(name string) *Node {
 // Mutations lists the API's requests other than GET, as "METHOD /path?query".
 func (c *Cluster) Mutations() []string { return c.world.API.Mutations() }
 
-// ReadFile returns a file's content.
-func (n *Node) ReadFile(name string) (string, error) {
-	data, err := n.machine.FS.ReadFile(name)
-	return string(data), err
-}
+// Read returns a file's content, or "" if there is no such file.
+func (n *Node) Read(name string) string { return n.machine.Read(name) }
 
-// WriteFile replaces a file's content, or creates it and the directories above it.
-func (n *Node) WriteFile(name, content string) error {
-	if err := n.machine.FS.MkdirAll(path.Dir(name), 0o755); err != nil {
-		return err
-	}
-	return n.machine.FS.WriteFile(name, []byte(content), 0o644)
-}
+// Write replaces a file's content, or creates it and the directories above it.
+func (n *Node) Write(name, content string) { n.machine.Write(name, content, 0o644) }
 
 // Files describes every file, link and directory below dir, by path.
 func (n *Node) Files(dir string) map[string]fs.FileInfo {

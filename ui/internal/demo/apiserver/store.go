@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/apimachinery/pkg/watch"
 )
 
@@ -117,6 +118,18 @@ func (s *Server) Apply(object *Object) {
 	defer s.mu.Unlock()
 	before := s.objects[object.GetKind()][key(object)]
 	s.store(before, patched(before, object.Object))
+}
+
+// ApplyYAML applies each of some YAML documents.
+func (s *Server) ApplyYAML(documents string) error {
+	for document := range strings.SplitSeq(documents, "\n---\n") {
+		object := &Object{}
+		if err := yaml.Unmarshal([]byte(document), &object.Object); err != nil {
+			return err
+		}
+		s.Apply(object)
+	}
+	return nil
 }
 
 // Delete removes an object, if it exists.

@@ -3,8 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"crypto/ed25519"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"net"
@@ -14,6 +12,8 @@ import (
 
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
+
+	"github.com/kbtui/kbtui/ui/internal/demo/sshd"
 )
 
 type node struct {
@@ -32,90 +32,39 @@ StrictHostKeyChecking yes
 
 // listen gives each node a port, and writes the files that reach them. One key serves the hosts and the user.
 func listen(ctx context.Context, workers *sync.WaitGroup, nodes []*node, dir string) error {
-	_, key, err := ed25519.GenerateKey(nil)
+	key, err := sshd.NewKey()
 	if err != nil {
 		return err
 	}
-	signer, err := ssh.NewSignerFromKey(key)
-	if err != nil {
-		return err
-	}
-	block, err := ssh.MarshalPrivateKey(key, "")
-	if err != nil {
-		return err
-	}
-	config := &ssh.ServerConfig{PublicKeyCallback: func(_ ssh.ConnMetadata, offered ssh.PublicKey) (*ssh.Permissions, error) {
-		if !bytes.Equal(offered.Marshal(), signer.PublicKey().Marshal()) {
-			return nil, errors.New("unknown key")
-		}
-		return &ssh.Permissions{}, nil
-	}}
-	config.AddHostKey(signer)
-
+	config := sshd.Config(key, key)
 	var hosts, known bytes.Buffer
 	groups, group := map[string]string{"control-plane": "kube_control_plane", "worker": "kube_node"}, ""
 	for _, n := range nodes {
-		listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+		address, err := sshd.Listen(ctx, workers, func(conn net.Conn) { sshd.Serve(ctx, conn, config, n) })
 		if err != nil {
 			return err
 		}
-		context.AfterFunc(ctx, func() { listener.Close() })
-		workers.Go(func() {
-			for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-				workers.Go(func() { n.serve(ctx, conn, config) })
-			}
-		})
 		if own := groups[n.original.Role]; own != group {
 			group = own
 			fmt.Fprintf(&hosts, "[%s]\n", group)
 		}
-		fmt.Fprintf(&hosts, "%s ansible_host=127.0.0.1 ansible_port=%d\n", n.name, listener.Addr().(*net.TCPAddr).Port)
-		fmt.Fprintln(&known, knownhosts.Line([]string{listener.Addr().String()}, signer.PublicKey()))
+		fmt.Fprintf(&hosts, "%s ansible_host=127.0.0.1 ansible_port=%d\n", n.name, address.Port)
+		fmt.Fprintln(&known, knownhosts.Line([]string{address.String()}, key.PublicKey()))
 	}
 	keyFile, knownFile := filepath.Join(dir, "id_ed25519"), filepath.Join(dir, "known_hosts")
 	return errors.Join(
-		os.WriteFile(keyFile, pem.EncodeToMemory(block), 0o600),
+		os.WriteFile(keyFile, key.PEM, 0o600),
 		os.WriteFile(knownFile, known.Bytes(), 0o600),
 		os.WriteFile(filepath.Join(dir, "hosts.ini"), hosts.Bytes(), 0o600),
 		os.WriteFile(filepath.Join(dir, "ssh_config"), fmt.Appendf(nil, sshConfig, filepath.ToSlash(keyFile), filepath.ToSlash(knownFile)), 0o600),
 	)
 }
 
-func (n *node) serve(ctx context.Context, conn net.Conn, config *ssh.ServerConfig) {
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	context.AfterFunc(ctx, func() { conn.Close() })
-	_, offers, requests, err := ssh.NewServerConn(conn, config)
-	if err != nil {
-		return
-	}
-	workers.Go(func() { ssh.DiscardRequests(requests) })
-	for offer := range offers {
-		if offer.ChannelType() == "session" {
-			workers.Go(func() { n.session(ctx, offer) })
-		} else {
-			workers.Go(func() { n.original.Forward(ctx, offer) })
-		}
-	}
+// Exec takes any command for sh.
+func (n *node) Exec(ctx context.Context, _ string, channel ssh.Channel) {
+	_ = n.shell(ctx, channel) // it ends only with the channel
+	channel.Close()
 }
 
-// session takes any command for sh.
-func (n *node) session(ctx context.Context, offer ssh.NewChannel) {
-	channel, requests, err := offer.Accept()
-	if err != nil {
-		return
-	}
-	var process sync.WaitGroup
-	defer process.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	process.Go(func() {
-		_ = n.shell(ctx, channel) // it ends only with the channel
-		channel.Close()
-	})
-	for request := range requests {
-		_ = request.Reply(request.Type == "exec", nil) // a failure ends the requests
-	}
-}
+// Forward connects from the node's original.
+func (n *node) Forward(ctx context.Context, offer ssh.NewChannel) { n.original.Forward(ctx, offer) }

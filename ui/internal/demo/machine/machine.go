@@ -26,7 +26,7 @@ type Machine struct {
 	now     func() time.Time
 	network Network
 	journal journal
-	sshd    sshd
+	logins  logins
 
 	mu        sync.Mutex // guards what follows; the journal and FS may be used under it
 	booted    time.Time

@@ -12,78 +12,38 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"github.com/kbtui/kbtui/ui/internal/demo/shell"
+	"github.com/kbtui/kbtui/ui/internal/demo/sshd"
 )
 
-type sshd struct {
+// logins is the state of a machine's sshd and sudo.
+type logins struct {
 	noForwarding, noSudo atomic.Bool
 	// connections holds the open net.Conns as keys.
 	connections sync.Map
 }
 
 // ForbidForwarding is AllowTcpForwarding no, from now on.
-func (m *Machine) ForbidForwarding() { m.sshd.noForwarding.Store(true) }
+func (m *Machine) ForbidForwarding() { m.logins.noForwarding.Store(true) }
 
 // RevokeSudo makes sudo ask for a password, from now on.
-func (m *Machine) RevokeSudo() { m.sshd.noSudo.Store(true) }
+func (m *Machine) RevokeSudo() { m.logins.noSudo.Store(true) }
 
 // DropConnections cuts every SSH connection. New ones are accepted.
 func (m *Machine) DropConnections() {
-	for conn := range m.sshd.connections.Range {
+	for conn := range m.logins.connections.Range {
 		conn.(net.Conn).Close()
 	}
 }
 
-// ServeSSH serves one connection, and returns when it or ctx has ended and its shells are gone.
+// ServeSSH is [sshd.Serve] for this machine.
 func (m *Machine) ServeSSH(ctx context.Context, conn net.Conn, config *ssh.ServerConfig) {
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	context.AfterFunc(ctx, func() { conn.Close() })
-	m.sshd.connections.Store(conn, nil)
-	defer m.sshd.connections.Delete(conn)
-
-	_, channels, requests, err := ssh.NewServerConn(conn, config)
-	if err != nil {
-		return
-	}
-	workers.Go(func() { ssh.DiscardRequests(requests) })
-	for channel := range channels {
-		switch channel.ChannelType() {
-		case "session":
-			workers.Go(func() { m.session(ctx, channel) })
-		case "direct-tcpip":
-			workers.Go(func() { m.Forward(ctx, channel) })
-		default:
-			_ = channel.Reject(ssh.UnknownChannelType, "unknown channel type")
-		}
-	}
+	m.logins.connections.Store(conn, nil)
+	defer m.logins.connections.Delete(conn)
+	sshd.Serve(ctx, conn, config, m)
 }
 
-func (m *Machine) session(ctx context.Context, offer ssh.NewChannel) {
-	channel, requests, err := offer.Accept()
-	if err != nil {
-		return
-	}
-	var process sync.WaitGroup
-	defer process.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-
-	started := false
-	for request := range requests {
-		var exec struct{ Command string }
-		ok := !started && request.Type == "exec" && ssh.Unmarshal(request.Payload, &exec) == nil
-		_ = request.Reply(ok, nil) // a failure ends the requests
-		if ok {
-			started = true
-			process.Go(func() { m.execute(ctx, exec.Command, channel) })
-		}
-	}
-}
-
-// execute runs a command and closes the channel.
-func (m *Machine) execute(ctx context.Context, command string, channel ssh.Channel) {
+// Exec runs a command and closes the channel.
+func (m *Machine) Exec(ctx context.Context, command string, channel ssh.Channel) {
 	// A read of the channel ends only when it closes, and that has to wait for the exit status.
 	stdin, feed := io.Pipe()
 	var feeder sync.WaitGroup
@@ -99,7 +59,7 @@ func (m *Machine) execute(ctx context.Context, command string, channel ssh.Chann
 	stdout, stderr := &serialWriter{to: channel}, &serialWriter{to: channel.Stderr()}
 	status := 1
 	switch {
-	case sudo && m.sshd.noSudo.Load():
+	case sudo && m.logins.noSudo.Load():
 		fmt.Fprintln(stderr, "sudo: a password is required")
 	case command != "sh":
 		fmt.Fprintln(stderr, "a simulated node runs only sh, with commands on its input")
@@ -137,7 +97,7 @@ func (m *Machine) Forward(ctx context.Context, offer ssh.NewChannel) {
 		Origin     string
 		OriginPort uint32
 	}
-	if m.sshd.noForwarding.Load() || ssh.Unmarshal(offer.ExtraData(), &target) != nil {
+	if m.logins.noForwarding.Load() || ssh.Unmarshal(offer.ExtraData(), &target) != nil {
 		_ = offer.Reject(ssh.Prohibited, "open failed")
 		return
 	}

@@ -11,10 +11,7 @@ import (
 	"text/template"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/yaml"
-
 	"github.com/kbtui/kbtui/assets"
-	"github.com/kbtui/kbtui/ui/internal/demo/apiserver"
 	"github.com/kbtui/kbtui/ui/internal/demo/pki"
 )
 
@@ -105,13 +102,7 @@ func (n *node) playSection(head []string, body string) error {
 			n.containerLog(head[1], line)
 		}
 	case "api":
-		for document := range strings.SplitSeq(body, "\n---\n") {
-			object := &apiserver.Object{}
-			if err := yaml.Unmarshal([]byte(document), &object.Object); err != nil {
-				return err
-			}
-			n.world.API.Apply(object)
-		}
+		return n.world.API.ApplyYAML(body)
 	default:
 		return fmt.Errorf("unknown section @%s", head[0])
 	}
