@@ -5,7 +5,6 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/engine"
 	"github.com/kbtui/kbtui/probes/internal/facts"
 	"github.com/kbtui/kbtui/probes/internal/fix"
-	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/rules"
 	"github.com/kbtui/kbtui/probes/internal/store"
 )
@@ -96,12 +95,6 @@ const (
 	Unknown = diagnose.Unknown
 )
 
-// The levels of a Line above the ordinary.
-const (
-	LevelWarning = logs.Warning
-	LevelError   = logs.Error
-)
-
 // The severities of a Line, from the mildest.
 const (
 	AnyLine     = store.AnyLine
@@ -127,6 +120,9 @@ const (
 	Finish = fix.Finish
 	Undo   = fix.Undo
 )
+
+// Undoing is the state of a Record whose undo has begun.
+const Undoing = fix.Undoing
 
 // Irreversible marks a PlanStep that cannot be taken back.
 const Irreversible = rules.Irreversible

@@ -83,12 +83,12 @@ func compare(a, b *group) int {
 		first(x.Status == Active, y.Status == Active),
 		first(x.Sure(), y.Sure()),
 		first(a.root, b.root),
-		cmp.Compare(x.Severity.Order(), y.Severity.Order()),
+		cmp.Compare(rules.SeverityOrder(x.Severity), rules.SeverityOrder(y.Severity)),
 		first(!a.symptom, !b.symptom),
 		// A step that is seen failing says more than a warning of what might fail.
 		first(!a.hinted, !b.hinted),
 		// Of independent causes, the one that blocks the earliest stage comes first.
-		cmp.Compare(x.Stage.Order(), y.Stage.Order()),
+		cmp.Compare(rules.StageOrder(x.Stage), rules.StageOrder(y.Stage)),
 		surest(x.Confidence, y.Confidence),
 		cmp.Compare(y.Count, x.Count),
 		cmp.Compare(x.Rule, y.Rule),

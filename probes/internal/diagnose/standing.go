@@ -20,22 +20,22 @@ func standing(set *rules.Set, node *timeline, faults []*fault) Standing {
 	for i, stage := range rules.Stages {
 		steps[i] = Step{Stage: stage, Progress: Unseen}
 	}
-	steps[rules.SSH.Order()].Progress = node.Reached
+	steps[rules.StageOrder(rules.SSH)].Progress = node.Reached
 	for _, gate := range set.Gates {
-		optional[gate.Stage.Order()] = gate.Applies != ""
+		optional[rules.StageOrder(gate.Stage)] = gate.Applies != ""
 		if node.Live {
-			steps[gate.Stage.Order()].Progress = pass(gate, node)
+			steps[rules.StageOrder(gate.Stage)].Progress = pass(gate, node)
 		}
 	}
 	for _, f := range faults {
 		if f.sure() && f.rule.Severity == rules.Critical && f.rule.Of != rules.OfCluster {
-			steps[f.rule.Stage.Order()].Progress = Failed
+			steps[rules.StageOrder(f.rule.Stage)].Progress = Failed
 		}
 	}
 	// What the logs once showed says nothing about the stages beyond today's fault.
 	stop := slices.IndexFunc(steps, Step.stops)
 	for _, milestone := range set.Milestones {
-		if i := milestone.Passes.Order(); i >= 0 && steps[i].Progress == Unseen && (stop < 0 || i < stop) && node.shows(milestone.Patterns...) {
+		if i := rules.StageOrder(milestone.Passes); i >= 0 && steps[i].Progress == Unseen && (stop < 0 || i < stop) && node.shows(milestone.Patterns...) {
 			steps[i].Progress = Passed
 		}
 	}

@@ -25,19 +25,19 @@ func (e *Engine) keep(key store.Key, line *match.Examined) {
 			best = hit.Pattern
 		}
 	}
-	stored := store.Line{Line: line.Line}
-	stored.Severity = severityOf(line.Level, best != nil, best != nil && best.Kind == rules.Noise)
+	stored := store.Line{Line: line.Line, Severity: severityOf(line.Level, best)}
 	if best != nil {
 		stored.Pattern = e.patterns.numbers[best]
 	}
 	e.store.Append(key, &stored)
 }
 
-func severityOf(level logs.Level, known, noise bool) store.Severity {
+// severityOf takes the weightiest pattern that matches the line, or nil.
+func severityOf(level logs.Level, best *rules.Pattern) store.Severity {
 	switch {
-	case noise:
+	case best != nil && best.Kind == rules.Noise:
 		return store.AnyLine
-	case known:
+	case best != nil:
 		return store.FaultLine
 	case level >= logs.Error:
 		return store.ErrorLine
@@ -46,9 +46,6 @@ func severityOf(level logs.Level, known, noise bool) store.Severity {
 	}
 	return store.AnyLine
 }
-
-// Severity grades the line.
-func (l Line) Severity() store.Severity { return severityOf(l.Level, l.Rule != "", l.Noise) }
 
 // numbering lets a stored line name a pattern without a pointer. The number 0 is none.
 type numbering struct {
@@ -69,7 +66,7 @@ func (e *Engine) Lines(node, source string, from, n int) []Line {
 	first, stored := e.store.Lines(store.Key{Node: node, Source: source}, from, n)
 	lines := make([]Line, len(stored))
 	for i, line := range stored {
-		l := Line{Index: first + i, Time: line.Time, Level: line.Level, Program: line.Program, Text: line.Text, Body: line.Body}
+		l := Line{Index: first + i, Time: line.Time, Severity: line.Severity, Program: line.Program, Text: line.Text, Body: line.Body}
 		if p := e.patterns.patterns[line.Pattern]; p != nil {
 			l.Rule, l.Noise = p.Rule.ID, p.Kind == rules.Noise
 			if found := p.Find(l.Program, logs.Plain(l.Text), nil); found != nil {

@@ -20,7 +20,7 @@ func TestLinesKeepWhatTheRulesMadeOfThem(t *testing.T) {
 	for _, index := range []int{0, n.Sources[0].End - 1} {
 		q := store.Query{Node: n.Name, Source: n.Sources[0].Name, From: index, To: index + 1, Least: store.FaultLine}
 		l := e.Lines(q.Node, q.Source, index, 1)[0]
-		if l.Severity() != store.FaultLine || !strings.Contains(l.Text[l.Start:l.End], "swap on") || strings.Contains(l.Text, secret) || len(slices.Collect(e.Search(t.Context(), q))) != 1 {
+		if l.Severity != store.FaultLine || !strings.Contains(l.Text[l.Start:l.End], "swap on") || strings.Contains(l.Text, secret) || len(slices.Collect(e.Search(t.Context(), q))) != 1 {
 			t.Errorf("line %d is %+v", index, l)
 		}
 	}

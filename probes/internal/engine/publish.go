@@ -115,7 +115,7 @@ func unbornNode(claim string) Node {
 	for _, stage := range rules.Stages {
 		described.Steps = append(described.Steps, diagnose.Step{Stage: stage, Progress: diagnose.Unseen})
 	}
-	described.Steps[rules.Joined.Order()].Progress = diagnose.Waiting
+	described.Steps[rules.StageOrder(rules.Joined)].Progress = diagnose.Waiting
 	return described
 }
 

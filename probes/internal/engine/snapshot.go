@@ -5,8 +5,8 @@ import (
 
 	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/fix"
-	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/rules"
+	"github.com/kbtui/kbtui/probes/internal/store"
 )
 
 // Snapshot is the incident at one moment. It is never changed once published,
@@ -117,9 +117,9 @@ type RuleText struct {
 
 // Line is a log line, ready to be drawn.
 type Line struct {
-	Index int
-	Time  time.Time
-	Level logs.Level
+	Index    int
+	Time     time.Time
+	Severity store.Severity
 	// Program wrote the line. It is empty when unknown.
 	Program string
 	// Text is the whole line, with secrets redacted, and Body the offset in it of the message, after any header.

@@ -58,7 +58,7 @@ func Load(language Language, folders ...string) (*Set, error) {
 		}
 	}
 	slices.SortFunc(set.Rules, func(a, b *Rule) int {
-		return cmp.Or(cmp.Compare(a.Stage.Order(), b.Stage.Order()), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(StageOrder(a.Stage), StageOrder(b.Stage)), cmp.Compare(a.ID, b.ID))
 	})
 	return set, set.validateLinks()
 }

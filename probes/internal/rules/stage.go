@@ -22,8 +22,8 @@ const (
 // Stages lists the steps in the order that a node takes them.
 var Stages = []Stage{SSH, CloudInit, Host, Runtime, Kubelet, ControlPlane, Endpoint, Joined, Network}
 
-// Order is the stage's place in Stages, or -1.
-func (s Stage) Order() int { return slices.Index(Stages, s) }
+// StageOrder is the stage's place in Stages, or -1.
+func StageOrder(s Stage) int { return slices.Index(Stages, s) }
 
 // Severity is how much a fault hurts.
 type Severity string
@@ -35,5 +35,5 @@ const (
 	Info     Severity = "info"
 )
 
-// Order is 0 for the worst severity, or -1 for one that does not exist.
-func (s Severity) Order() int { return slices.Index([]Severity{Critical, Warning, Info}, s) }
+// SeverityOrder is 0 for the worst severity, or -1 for one that does not exist.
+func SeverityOrder(s Severity) int { return slices.Index([]Severity{Critical, Warning, Info}, s) }

@@ -80,11 +80,11 @@ func (s *fakeSession) Search(ctx context.Context, q probes.Query) iter.Seq[probe
 			slices.Reverse(lines)
 		}
 		for _, l := range lines {
-			wanted := l.Severity() >= q.Least
+			wanted := l.Severity >= q.Least
 			for i, re := range slices.Concat(q.Keep, q.Hide) {
 				wanted = wanted && re.MatchString(l.Text) == (i < len(q.Keep))
 			}
-			if wanted && !yield(probes.Found{Index: l.Index, Time: l.Time, Severity: l.Severity(), Template: digits.ReplaceAllString(l.Text, "#")}) {
+			if wanted && !yield(probes.Found{Index: l.Index, Time: l.Time, Severity: l.Severity, Template: digits.ReplaceAllString(l.Text, "#")}) {
 				return
 			}
 		}
@@ -206,15 +206,15 @@ func newFake() *fakeSession {
 	at := strings.Index(vipLine, vipMatch)
 	var evidence []probes.Evidence
 	for _, i := range []int{20, 70} {
-		s.logs["cp1 "+vipSource][i] = probes.Line{Text: vipLine, Rule: "kube-vip-rbac-deadlock", Start: at, End: at + len(vipMatch)}
+		s.logs["cp1 "+vipSource][i] = probes.Line{Text: vipLine, Rule: "kube-vip-rbac-deadlock", Severity: probes.FaultLine, Start: at, End: at + len(vipMatch)}
 		evidence = append(evidence, probes.Evidence{
 			Node: "cp1", Source: vipSource, Index: i, Program: "kube-vip", Time: epoch, Text: vipLine, Start: at, End: at + len(vipMatch),
 		})
 	}
 	journal := s.logs["cp1 journal"]
-	journal[95] = probes.Line{Text: "dial tcp: no route to host", Rule: "endpoint-unreachable", Start: 10, End: 26}
+	journal[95] = probes.Line{Text: "dial tcp: no route to host", Rule: "endpoint-unreachable", Severity: probes.FaultLine, Start: 10, End: 26}
 	journal[96] = probes.Line{Text: "harmless chatter", Rule: "chatter", Noise: true}
-	journal[97] = probes.Line{Text: "widget 7 exploded", Level: probes.LevelError}
+	journal[97] = probes.Line{Text: "widget 7 exploded", Severity: probes.ErrorLine}
 
 	for _, lines := range s.logs {
 		for i := range lines {

@@ -111,7 +111,7 @@ func TestTheBannerOffersOnlyWhatItsKeysWouldDo(t *testing.T) {
 	const title = "issue the kubelet new credentials from the cluster's CA"
 	o := sit(t, newFake(), Options{})
 	o.change(func(s *probes.Snapshot) {
-		s.InForce = []probes.Record{{Target: "ip-10-0-12-134.eu-west-1.compute.internal", Title: title, State: "undoing"}, {State: "applying"}}
+		s.InForce = []probes.Record{{Target: "ip-10-0-12-134.eu-west-1.compute.internal", Title: title, State: probes.Undoing}, {State: "applying"}}
 	})
 	o.sees("An undo stopped on ip-10-0-12-134", "internal u finish the undo "+title+" and 1 more", "Fix let kube-vip")
 	for _, key := range []string{"u", ":"} {

@@ -46,7 +46,7 @@ func (w logWindow) quote(place int) (q quote, gutter row, note string) {
 		return quote{row: dim.say("(dropped)")}, spaces(gutterWidth), ""
 	}
 	base, kind, start, end := plain, spaces(1), 0, 0
-	switch line.Severity() {
+	switch line.Severity {
 	case probes.FaultLine:
 		kind, start, end = alarm.say("!"), line.Start, line.End
 	case probes.ErrorLine:

@@ -46,7 +46,7 @@ func (m *model) halfDoneBanner() []row {
 	}
 	record := records[0]
 	what, hints := "A fix", []hint{{doFinish, "finish it"}, {doUndo, "undo it"}}
-	if record.State == "undoing" { // Either key carries on with the undo: the fix cannot be had back this way.
+	if record.State == probes.Undoing { // Either key carries on with the undo: the fix cannot be had back this way.
 		what, hints = "An undo", []hint{{doUndo, "finish the undo"}}
 	}
 	var keys, more row
