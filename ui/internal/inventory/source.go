@@ -17,7 +17,11 @@ import (
 
 const maxBytes = 16 << 20
 
-var lineEnd = regexp.MustCompile(`\r+\n?`)
+var (
+	lineEnd = regexp.MustCompile(`\r+\n?`)
+	// fenced is a whole file as one Markdown code block. Its groups keep every line in its place.
+	fenced = regexp.MustCompile("(?s)^(\\s*)```[\\w-]* *(\n.*\n) *```\\s*$")
+)
 
 // source is the text of one file, with lines that end in "\n".
 type source struct{ name, text string }
@@ -46,9 +50,9 @@ func readSource(name string, r io.Reader) (source, error) {
 	if err != nil {
 		return source{}, unreadable(name, err)
 	}
-	// No-break spaces come with text that is pasted from a web page.
+	// No-break spaces and fences come with text that is pasted from a web page.
 	text := strings.ReplaceAll(string(data), "\u00a0", " ")
-	return source{name, lineEnd.ReplaceAllString(text, "\n")}, nil
+	return source{name, fenced.ReplaceAllString(lineEnd.ReplaceAllString(text, "\n"), "$1$2")}, nil
 }
 
 func unreadable(name string, err error) error {
