@@ -35,6 +35,8 @@ type session struct {
 	// signal a single job, so that ends every command that is waiting.
 	killed context.Context
 	kill   context.CancelFunc
+	// feeders fill the pipes that commands read.
+	feeders sync.WaitGroup
 }
 
 // Run interprets commands from stdin as they arrive, and returns the exit
@@ -53,12 +55,11 @@ func (sh Shell) Run(ctx context.Context, stdin io.ReadCloser, stdout, stderr io.
 		fmt.Fprintln(stderr, "sh:", err)
 		return statusUsage
 	}
-	var feeder sync.WaitGroup
-	feeder.Go(func() {
+	s.feeders.Go(func() {
 		_, _ = io.Copy(feed, stdin) // either end's failure is the end of the input
 		feed.Close()
 	})
-	defer feeder.Wait()
+	defer s.feeders.Wait()
 	defer stdin.Close()
 	defer input.Close()
 	defer context.AfterFunc(ctx, func() { feed.Close() })()
@@ -134,7 +135,7 @@ func (s *session) newRunner(stdin *os.File, stdout, stderr io.Writer) (*interp.R
 
 func (s *session) open(ctx context.Context, name string, flag int, _ fs.FileMode) (io.ReadWriteCloser, error) {
 	call := s.newCall(ctx)
-	f := &file{fs: s.FS, path: call.path(name), perm: call.masked(0o666), Reader: strings.NewReader("")}
+	f := &file{fs: s.FS, path: call.path(name), perm: call.masked(0o666)}
 	switch {
 	case flag&os.O_TRUNC != 0:
 		return f, s.FS.WriteFile(f.path, nil, f.perm)
@@ -142,13 +143,29 @@ func (s *session) open(ctx context.Context, name string, flag int, _ fs.FileMode
 		return f, s.FS.Append(f.path, nil, f.perm)
 	}
 	data, err := s.FS.ReadFile(f.path)
-	f.Reader = strings.NewReader(string(data))
-	return f, err
+	if err != nil {
+		return nil, err
+	}
+	return s.pipe(ctx, data)
 }
 
-// file is the target of a redirection.
+// pipe returns a real pipe that holds data. For any other input the interpreter makes one
+// itself and never closes it, which costs a descriptor for each probe.
+func (s *session) pipe(ctx context.Context, data []byte) (*os.File, error) {
+	output, feed, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	s.feeders.Go(func() {
+		defer feed.Close()
+		defer context.AfterFunc(ctx, func() { feed.Close() })()
+		_, _ = feed.Write(data) // a command need not read it all
+	})
+	return output, nil
+}
+
+// file is the target of an output redirection.
 type file struct {
-	io.Reader
 	fs   memfs.FS
 	path string
 	perm fs.FileMode
@@ -161,4 +178,5 @@ func (f *file) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (*file) Close() error { return nil }
+func (*file) Read([]byte) (int, error) { return 0, io.EOF }
+func (*file) Close() error             { return nil }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -133,5 +134,26 @@ func TestCommandsRunAsTheyArriveAndJobsEndWithTheShell(t *testing.T) {
 	fmt.Fprintln(keyboard, "kill $!; wait $!; exit")
 	if got := <-status; got != statusTerminated {
 		t.Errorf("status %d, want %d", got, statusTerminated)
+	}
+}
+
+func TestRedirectionsLeaveNoDescriptorOpen(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // the collector would close them
+	open := func() int {
+		descriptors, err := os.ReadDir("/proc/self/fd")
+		if err != nil {
+			t.Skip("descriptors cannot be counted here:", err)
+		}
+		return len(descriptors)
+	}
+	sh := newShell()
+	if err := sh.FS.WriteFile("/long", []byte(strings.Repeat("line\n", 1<<16)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	run(t, sh, ":") // the first pipe makes the runtime open its poller
+	before := open()
+	got, _ := run(t, sh, `for i in 1 2 3; do cat </dev/null; read -r x </long; echo $x; done`)
+	if left := open() - before; left > 0 || got != "line\nline\nline\n" {
+		t.Errorf("got %q, and %d more descriptors are open", got, left)
 	}
 }
