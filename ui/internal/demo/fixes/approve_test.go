@@ -14,17 +14,23 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/demo/apiserver"
 )
 
+// servingRequest is cp2's request for a certificate for host, as an object holds it.
+func servingRequest(t *testing.T, host string) string {
+	t.Helper()
+	_, key, err := ed25519.GenerateKey(nil)
+	check(t, err)
+	der, err := x509.CreateCertificateRequest(rand.Reader, &x509.CertificateRequest{
+		Subject: pkix.Name{CommonName: "system:node:cp2", Organization: []string{"system:nodes"}}, DNSNames: []string{host},
+	}, key)
+	check(t, err)
+	return base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE REQUEST", Bytes: der}))
+}
+
 func TestApproveStepLeavesOutARequestForAnotherName(t *testing.T) {
 	d := startDrill(t, "      - {each: \"['own', 'greedy']\", approve: {name: '{{ item }}'}}\n"+moveStep)
-	_, key, _ := ed25519.GenerateKey(nil)
 	for name, host := range map[string]string{"own": "cp2", "greedy": "kubernetes.default"} {
-		der, err := x509.CreateCertificateRequest(rand.Reader, &x509.CertificateRequest{
-			Subject: pkix.Name{CommonName: "system:node:cp2", Organization: []string{"system:nodes"}}, DNSNames: []string{host},
-		}, key)
-		check(t, err)
 		d.Apply(fmt.Sprintf(`{apiVersion: certificates.k8s.io/v1, kind: CertificateSigningRequest, metadata: {name: %s},
-  spec: {signerName: kubernetes.io/kubelet-serving, username: 'system:node:cp2', usages: [server auth], request: %q}}`,
-			name, base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE REQUEST", Bytes: der}))))
+  spec: {signerName: kubernetes.io/kubelet-serving, username: 'system:node:cp2', usages: [server auth], request: %q}}`, name, servingRequest(t, host)))
 	}
 	o := d.open()
 	plan := o.plan(drill, "", "cp2")

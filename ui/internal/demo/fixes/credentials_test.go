@@ -1,7 +1,6 @@
 package fixes
 
 import (
-	"cmp"
 	"strings"
 	"testing"
 
@@ -9,25 +8,6 @@ import (
 	"github.com/kbtui/kbtui/ui/internal/demo"
 	"github.com/kbtui/kbtui/ui/internal/demo/pki"
 )
-
-// refusal is a situation in which a fix must not be made.
-type refusal struct {
-	// scenario is by default the rule's own, and fix the first that applies.
-	rule, fix, node, scenario string
-	cause                     func(c *demo.Cluster)
-	says                      string
-}
-
-func refused(t *testing.T, r refusal) {
-	t.Helper()
-	s := start(t, cmp.Or(r.scenario, r.rule), r.cause)
-	s.hosts = []string{"cp1", r.node}
-	o := s.open()
-	o.eventually(r.rule+" is confirmed", func() bool { return o.confirms(r.rule, r.node) })
-	if plan, err := o.Plan(t.Context(), r.rule, r.fix, r.node); err == nil || !strings.Contains(err.Error(), r.says) {
-		t.Errorf("got %v, want a refusal that says %q\n%s", err, r.says, preview(plan))
-	}
-}
 
 const staleCredentials = "kubelet-credentials-stale"
 
@@ -63,6 +43,7 @@ func TestAControlPlaneIsNotToldToJoinAsAWorker(t *testing.T) {
 }
 
 func TestNotesForTheBalancersOwnerHoldTheEvidence(t *testing.T) {
+	t.Parallel()
 	for rule, evidence := range map[string][]string{
 		"lb-terminates-tls": {"192.168.1.5:6443 to TCP passthrough", "issuer CN=Example Corp Issuing CA", "issuer CN=kubernetes"},
 		"lb-port-mismatch":  {"listens on 192.168.1.5:6443", "use port 6443", "192.168.1.11:6443: answers"},

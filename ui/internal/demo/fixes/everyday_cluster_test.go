@@ -1,12 +1,6 @@
 package fixes
 
 import (
-	"crypto/ed25519"
-	"crypto/rand"
-	"crypto/x509"
-	"crypto/x509/pkix"
-	"encoding/base64"
-	"encoding/pem"
 	"fmt"
 	"strings"
 	"testing"
@@ -73,6 +67,7 @@ func behindProxy(file string) func(*demo.Cluster) {
 }
 
 func TestEndpointIsExemptedFromTheProxy(t *testing.T) {
+	t.Parallel()
 	const dropIn = "/etc/systemd/system/kubelet.service.d/zz-kbtui-no-proxy.conf"
 	for name, c := range map[string]struct{ file, before, after string }{
 		"a list":     {kubeletExtra, "NO_PROXY=\".corp\"\n", "NO_PROXY=\"192.168.1.50,.corp\"\nHTTPS_PROXY=http://proxy.example.com:3128\n"},
@@ -164,12 +159,7 @@ func TestKubeVipGetsTheInterfaceOfItsNetwork(t *testing.T) {
 // servingRequests has cp2's kubelet ask twice for a serving certificate, which is signed once it is approved.
 func servingRequests(t *testing.T) func(*demo.Cluster) {
 	const object = "{apiVersion: certificates.k8s.io/v1, kind: CertificateSigningRequest, "
-	_, key, _ := ed25519.GenerateKey(nil)
-	der, err := x509.CreateCertificateRequest(rand.Reader, &x509.CertificateRequest{
-		Subject: pkix.Name{CommonName: "system:node:cp2", Organization: []string{"system:nodes"}}, DNSNames: []string{"cp2"},
-	}, key)
-	check(t, err)
-	request := base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE REQUEST", Bytes: der}))
+	request := servingRequest(t, "cp2")
 	return func(c *demo.Cluster) {
 		waiting, began := []string{"csr-given-up", "csr-latest"}, c.Now()
 		c.Node("cp2").Every(func() {

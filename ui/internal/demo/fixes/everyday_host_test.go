@@ -199,6 +199,7 @@ func moduleMissing(module, line string) func(*demo.Node) {
 var noVXLAN = moduleMissing("vxlan", "failed to create vxlan device: operation not supported")
 
 func TestModuleIsLoaded(t *testing.T) {
+	t.Parallel()
 	for module, cause := range map[string]func(*demo.Node){"vxlan": noVXLAN, "overlay": moduleMissing("overlay", "failed to mount overlay: no such device")} {
 		t.Run(module, func(t *testing.T) {
 			roundTrip(t, entry{
@@ -224,6 +225,7 @@ func clockBehind(program, words string) func(*demo.Node) {
 }
 
 func TestClockIsSet(t *testing.T) {
+	t.Parallel()
 	for name, cause := range map[string]func(*demo.Cluster){
 		"timesyncd": onCP2(clockBehind("systemctl", "restart systemd-timesyncd")),
 		"chrony": onCP2(clockBehind("chronyc", "makestep 1 3"), func(n *demo.Node) {

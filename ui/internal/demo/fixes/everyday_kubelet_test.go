@@ -17,6 +17,7 @@ func criOff(config string) func(*demo.Node) {
 }
 
 func TestCRIIsEnabled(t *testing.T) {
+	t.Parallel()
 	const table = "[plugins.\"io.containerd.grpc.v1.cri\".containerd.runtimes.runc.options]\n  SystemdCgroup = true\n"
 	for name, c := range map[string]struct{ before, after string }{
 		"Docker's package": {"#disabled_plugins = [\"cri\"]\ndisabled_plugins = [\"cri\"]\n", "#disabled_plugins = [\"cri\"]\ndisabled_plugins = []\n"},
@@ -32,6 +33,7 @@ func TestCRIIsEnabled(t *testing.T) {
 }
 
 func TestContainerdGetsTheSystemdDriver(t *testing.T) {
+	t.Parallel()
 	const (
 		v2      = "[plugins.\"io.containerd.grpc.v1.cri\".containerd.runtimes.runc"
 		v3      = "[plugins.'io.containerd.cri.v1.runtime'.containerd.runtimes.runc"
@@ -65,6 +67,7 @@ func usesCRIO(n *demo.Node) {
 }
 
 func TestOthersGetTheSystemdDriver(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		cause func(*demo.Node)
 		shows string
@@ -100,6 +103,7 @@ const (
 )
 
 func TestRemovedSettingGoes(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ file, before, after, reason string }{
 		"several flags": {
 			kubeletExtra, "# --container-runtime=docker\nARGS=\"--v=2 --container-runtime=remote --container-runtime-endpoint=unix:///run/containerd/containerd.sock --network-plugin=cni\"\n",
@@ -123,6 +127,7 @@ func resolvedIsGone(n *demo.Node) {
 }
 
 func TestResolvConfIsReplaced(t *testing.T) {
+	t.Parallel()
 	for shows, cause := range map[string]func(*demo.Node){
 		"+resolvConf: /etc/resolv.conf":        resolvedIsGone,
 		"+ARGS=--resolv-conf=/etc/resolv.conf": writes(kubeletExtra, "ARGS=--resolv-conf=/etc/gone.conf\n"),

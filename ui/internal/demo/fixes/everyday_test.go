@@ -108,11 +108,5 @@ func serves(n *demo.Node, program, words string, run func()) {
 // declines expects a rule to be confirmed on cp2, and its fix to be refused with the words.
 func declines(t *testing.T, rule, words string, cause func(*demo.Cluster)) {
 	t.Helper()
-	s := start(t, "healthy", cause)
-	s.hosts = []string{"cp2"}
-	o := s.open()
-	o.eventually(rule+" is confirmed", func() bool { return o.confirms(rule, "cp2") })
-	if _, err := o.Plan(t.Context(), rule, "", "cp2"); err == nil || !strings.Contains(err.Error(), words) {
-		t.Errorf("planning: got %v, want %q", err, words)
-	}
+	refused(t, refusal{rule: rule, node: "cp2", scenario: "healthy", cause: cause, alone: true, says: words})
 }

@@ -40,6 +40,7 @@ func TestExpiredTokensNodeClaimIsReplaced(t *testing.T) {
 }
 
 func TestAClaimThatHasANodeIsNeverDeleted(t *testing.T) {
+	t.Parallel()
 	for _, rule := range []string{externalEndpoint, invalidToken} {
 		t.Run(rule, func(t *testing.T) {
 			refused(t, refusal{rule: rule, node: claimed, says: "has never been a Node", cause: applies(
@@ -67,6 +68,7 @@ func TestAKubeadmNodeGetsAFreshToken(t *testing.T) {
 }
 
 func TestOnlyMissingBindingsAreCreated(t *testing.T) {
+	t.Parallel()
 	for want, cause := range map[string]func(*demo.Cluster){
 		"karpenter-ibm-bootstrap-nodes karpenter-ibm-auto-approve-csrs": nil,
 		"karpenter-ibm-bootstrap-nodes": applies(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: ours},

@@ -30,6 +30,7 @@ func TestKubeVipAddressIsBound(t *testing.T) {
 }
 
 func TestDefaultScenarioEndsHealthyAndSurvivesTheFollowUp(t *testing.T) {
+	t.Parallel()
 	for _, fix := range []string{"use-super-admin", "bind-vip"} {
 		t.Run(fix, func(t *testing.T) {
 			o := start(t, "", nil).open()

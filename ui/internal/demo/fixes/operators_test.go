@@ -21,6 +21,7 @@ func applies(documents string) func(*demo.Cluster) {
 
 // An init container that has completed does not run again, so the fault stays away.
 func TestCiliumLetsTheAPIServerThrough(t *testing.T) {
+	t.Parallel()
 	for fix, shows := range map[string]string{"": "- kube-apiserver", "drop-network-policies": "may connect to anything"} {
 		t.Run(fix, func(t *testing.T) {
 			roundTrip(t, entry{rule: ciliumBlocks, fix: fix, node: "cp2", scenario: ciliumBlocks, shows: []string{shows}, staysCured: true})
@@ -29,6 +30,7 @@ func TestCiliumLetsTheAPIServerThrough(t *testing.T) {
 }
 
 func TestCiliumFixesCutNobodyOff(t *testing.T) {
+	t.Parallel()
 	const bystander = `{apiVersion: v1, kind: Pod, metadata: {name: shop, namespace: default, labels: {app: apiserver}}, spec: {containers: []}}`
 	policy := func(namespace, spec string) string {
 		return `{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: ours, namespace: ` + namespace + `}, spec: ` + spec + `}`
@@ -55,6 +57,7 @@ func connaisseurSelects(selector string) string {
 }
 
 func TestCoreDNSGetsItsTagBack(t *testing.T) {
+	t.Parallel()
 	onlyLabelled := connaisseurSelects(`{matchExpressions: [{key: ` + optOut + `, operator: In, values: [validate]}]}`)
 	labelled := func(value string) string {
 		return `{apiVersion: v1, kind: Namespace, metadata: {name: kube-system, labels: {` + optOut + `: ` + value + `}}}`
@@ -78,6 +81,7 @@ func TestCoreDNSGetsItsTagBack(t *testing.T) {
 }
 
 func TestCoreDNSIsLeftWhereTheFixCannotWork(t *testing.T) {
+	t.Parallel()
 	for says, objects := range map[string]string{
 		"has a namespaceSelector": connaisseurSelects("{}"),
 		"has a version before the digest": `{apiVersion: apps/v1, kind: Deployment, metadata: {name: coredns, namespace: kube-system},

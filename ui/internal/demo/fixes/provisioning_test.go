@@ -53,6 +53,7 @@ func TestOSMIsPinnedWithinItsMinorVersion(t *testing.T) {
 }
 
 func TestOSMIsNotPinnedBackwardsOrAcrossMinorVersions(t *testing.T) {
+	t.Parallel()
 	for _, version := range []string{"v1.4.5", "v1.1.3", "v1.6.0"} {
 		t.Run(version, func(t *testing.T) {
 			refused(t, refusal{rule: azureLoop, fix: "pin-osm", node: "worker1", cause: runsOSM(version), says: "older than the mended release"})

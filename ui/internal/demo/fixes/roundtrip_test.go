@@ -67,6 +67,29 @@ func roundTrip(t *testing.T, e entry) {
 	s.unchanged("the fix and its undo", before, e.lasts...)
 }
 
+// refusal is a situation in which a fix must not be made.
+type refusal struct {
+	// scenario is by default the rule's own, and fix the first that applies.
+	rule, fix, node, scenario string
+	cause                     func(c *demo.Cluster)
+	// alone leaves cp1 out of the inventory.
+	alone bool
+	says  string
+}
+
+func refused(t *testing.T, r refusal) {
+	t.Helper()
+	s := start(t, cmp.Or(r.scenario, r.rule), r.cause)
+	if s.hosts = []string{"cp1", r.node}; r.alone {
+		s.hosts = s.hosts[1:]
+	}
+	o := s.open()
+	o.eventually(r.rule+" is confirmed", func() bool { return o.confirms(r.rule, r.node) })
+	if plan, err := o.Plan(t.Context(), r.rule, r.fix, r.node); err == nil || !strings.Contains(err.Error(), r.says) {
+		t.Errorf("got %v, want a refusal that says %q\n%s", err, r.says, preview(plan))
+	}
+}
+
 func preview(p probes.Plan) string {
 	parts := []string{p.Risk, p.Weakens, p.Impact, p.Unverifiable, p.FollowUp}
 	for _, step := range p.Steps {

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +20,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// The tests mostly wait, so more can run at once than there are processors.
+	// At its usual pace the collector takes a fifth of the time.
+	debug.SetGCPercent(400)
+	// The tests often wait, so more can run at once than there are processors.
 	if err := flag.Set("test.parallel", "6"); err != nil {
 		panic(err)
 	}
@@ -45,12 +48,20 @@ func check(t *testing.T, err error) {
 	}
 }
 
+// cleanUp is t.Cleanup, which by itself keeps a parallel test's cluster and sessions in memory until all tests have ended.
+func cleanUp(t *testing.T, end func()) {
+	t.Cleanup(func() {
+		end()
+		end = nil
+	})
+}
+
 func start(t *testing.T, scenario string, cause func(*demo.Cluster)) *site {
 	t.Helper()
 	t.Parallel()
 	c, err := demo.StartBroken(t.Context(), scenario, cause)
 	check(t, err)
-	t.Cleanup(func() { check(t, c.Close()) })
+	cleanUp(t, func() { check(t, c.Close()) })
 	return &site{Cluster: c, t: t, options: probes.Options{Journal: probes.Journal(c.Journal), Settling: 300 * time.Millisecond}}
 }
 
@@ -74,7 +85,7 @@ func (s *site) open() operator {
 	check(s.t, err)
 	api, err := kube.Load(s.Kubeconfig, "")
 	check(s.t, err)
-	s.t.Cleanup(api.Close)
+	cleanUp(s.t, api.Close)
 	cluster := probes.Cluster{
 		API: api,
 		Dial: func(ctx context.Context, host probes.Host) (probes.Conn, error) {
@@ -91,7 +102,7 @@ func (s *site) open() operator {
 	}
 	session, err := probes.Watch(s.t.Context(), cluster, s.options)
 	check(s.t, err)
-	s.t.Cleanup(session.Close)
+	cleanUp(s.t, session.Close)
 	session.Settle(s.t.Context())
 	return operator{session, s.t}
 }

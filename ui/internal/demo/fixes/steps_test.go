@@ -2,40 +2,30 @@ package fixes
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/kbtui/kbtui/probes"
 	"github.com/kbtui/kbtui/ui/internal/demo"
 )
 
 // The tests of the machinery use a rule of their own, whose fault is that a file exists.
+//
+//go:embed testdata/drill.yaml
+var drillRule string
+
 const (
 	drill     = "drill"
 	faultFile = "/etc/kubernetes/drill.conf"
 	settings  = "/etc/drill/settings.yaml"
 	password  = "correct-horse-battery"
 
-	drillHead = `
-id: drill
-title: the drill's file exists
-stage: host
-severity: warning
-why: It is a drill.
-when: "'/etc/kubernetes/drill.conf' in node.files"
-checks: [{claim: the file exists, holds: "'/etc/kubernetes/drill.conf' in node.files"}]
-fixes:
-  - id: drill
-    title: drill
-    risk: None.
-    verify: [{claim: the file is gone, holds: "!('/etc/kubernetes/drill.conf' in node.files)"}]
-    within: 1s
-    steps:
-`
 	editStep  = "      - edit: {path: /etc/drill/settings.yaml, set: mode, to: fast}\n"
 	moveStep  = "      - move: [/etc/kubernetes/drill.conf, '/etc/drill/cert*']\n"
 	runStep   = "      - run: {command: [counter, up], undo: [counter, down], afterUndo: [reload]}\n"
@@ -80,7 +70,8 @@ func startDrill(t *testing.T, steps string, nodes ...string) *drillSite {
 			"{apiVersion: v1, kind: ConfigMap, metadata: {name: doomed, namespace: default}, data: {c: d}}")
 	})
 	d.hosts, d.node = nodes, d.Node(nodes[0])
-	d.addRule(drillHead + steps)
+	d.options.Settling = 100 * time.Millisecond // no daemon takes part, so no tick has to pass
+	d.addRule(drillRule + "    within: 1s\n    steps:\n" + steps)
 	return d
 }
 
