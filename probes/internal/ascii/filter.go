@@ -24,6 +24,21 @@ func WindowAt(s string) Window { return Window(load(s)) & windowMask }
 // Hash is best in its top bits.
 func (w Window) Hash() uint32 { return uint32(w)*lowFactor + uint32(w>>32)*highFactor }
 
+// A Row is eight bytes of text, as windows see them. Some may be unknown.
+type Row struct{ bits, known word }
+
+// RowOf returns the row from an offset of a text, which may stick out at either end.
+func RowOf(text string, offset int) (r Row) {
+	for i := max(0, -offset); i < 8 && offset+i < len(text); i++ {
+		r.bits |= word(text[offset+i]&WindowBits) << (8 * i)
+		r.known |= WindowBits << (8 * i)
+	}
+	return r
+}
+
+// Starts reports whether s, of eight bytes or more, may start with the row.
+func (r Row) Starts(s string) bool { return load(s)&r.known == r.bits }
+
 // Filter is a Bloom filter of windows, with two bits of one word for each. It is small enough for a processor's first cache.
 type Filter [1 << wordBits]uint32
 

@@ -18,10 +18,11 @@ type sieve struct {
 }
 
 type entry struct {
-	window  ascii.Window
+	// row is all that the literal's four windows cover. Comparing it turns most texts away without a look at the literal.
+	row     ascii.Row
 	literal *literal
-	// offset is where in the literal the window is, and next is like sieve.first.
-	offset, next int32
+	// The window is at an offset in the literal, and at a place in the row. next is like sieve.first.
+	offset, place, next int32
 }
 
 const (
@@ -53,11 +54,12 @@ func windowsAt(text string, offset int) iter.Seq[ascii.Window] {
 
 // hold files a literal under the row of windows from start.
 func (s *sieve) hold(l *literal, start int) {
+	row := ascii.RowOf(l.text, start)
 	for offset := start; offset < start+ascii.Stride; offset++ {
 		for w := range windowsAt(l.text, offset) {
 			s.present.Add(w)
 			first := &s.first[w.Hash()>>(32-bucketBits)]
-			s.entries = append(s.entries, entry{window: w, literal: l, offset: int32(offset), next: *first})
+			s.entries = append(s.entries, entry{row: row, literal: l, offset: int32(offset), place: int32(offset - start), next: *first})
 			*first = int32(len(s.entries))
 		}
 	}
@@ -68,11 +70,10 @@ func (s *sieve) sift(text string, into []*literal) []*literal {
 	for from, last := 0, len(text)-ascii.Overrun-ascii.WindowLen+1; from <= last; from += 64 * ascii.Stride {
 		for found := s.present.Look(text[from:], min(64, (last-from)/ascii.Stride+1)); found != 0; found &= found - 1 {
 			at := from + bits.TrailingZeros64(found)*ascii.Stride
-			w := ascii.WindowAt(text[at:])
-			for next := s.first[w.Hash()>>(32-bucketBits)]; next != 0; {
+			for next := s.first[ascii.WindowAt(text[at:]).Hash()>>(32-bucketBits)]; next != 0; {
 				e := &s.entries[next-1]
-				start := at - int(e.offset)
-				if next = e.next; e.window == w && start >= 0 && ascii.HasPrefixFold(text[start:], e.literal.text) {
+				start, row := at-int(e.offset), at-int(e.place)
+				if next = e.next; row >= 0 && e.row.Starts(text[row:]) && start >= 0 && ascii.HasPrefixFold(text[start:], e.literal.text) {
 					into = append(into, e.literal)
 				}
 			}
