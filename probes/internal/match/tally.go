@@ -112,7 +112,12 @@ func (t *Tally) Add(lines ...Examined) {
 }
 
 // notable reports whether a tally may keep the line, for more than being the latest.
-func (e *Examined) notable() bool { return len(e.Hits) > 0 || e.Level >= logs.Error }
+func (e *Examined) notable() bool {
+	if len(e.Hits) == 0 {
+		return e.Level >= logs.Error
+	}
+	return slices.ContainsFunc(e.Hits, func(h Hit) bool { return h.Pattern.Kind != rules.Noise })
+}
 
 // note counts a line, and reports whether it takes the place of the End, which is at a time.
 func (t *Tally) note(e *Examined, end time.Time) bool {

@@ -114,7 +114,7 @@ func (c *census) telling(w way) way {
 		}
 	}
 	// A needless regular expression costs about as much as finding so many literals.
-	const worthwhile = 10
+	const worthwhile = 4
 	chosen := way{w[rarest]}
 	for i := range w {
 		if i != rarest && seen[i] < worthwhile*seen[rarest] {
