@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -133,9 +132,12 @@ func (p process) cpu() time.Duration {
 	return time.Duration(p.number(fields[user])+p.number(fields[system])) * tick
 }
 
-// megabytes takes VmRSS for resident memory now, and VmHWM for the most that there has been.
 func (p process) megabytes(field string) float64 {
-	return float64(p.number(regexp.MustCompile(field + `:\s*(\d+)`).FindStringSubmatch(p.read("status"))[1])) * 1024 / 1e6
+	size, running := megabytes(p.pid, field)
+	if !running {
+		p.b.Fatalf("process %d has ended", p.pid)
+	}
+	return size
 }
 
 func (p process) number(text string) int {

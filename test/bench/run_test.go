@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 )
@@ -67,16 +66,42 @@ type cost struct {
 // measure runs a command to its end. Status 1 is no failure: for kbtui it means a finding.
 func measure(b *testing.B, cmd *exec.Cmd) cost {
 	b.Helper()
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	began := time.Now()
-	output, err := cmd.Output()
+	if err := cmd.Start(); err != nil {
+		b.Fatal(err)
+	}
+	peak := make(chan float64)
+	go func() { peak <- followPeak(cmd.Process.Pid) }()
+	err := cmd.Wait()
 	wall := time.Since(began)
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 		b.Fatalf("%s: %v\n%s", cmd, err, &stderr)
 	}
 	state := cmd.ProcessState
-	return cost{wall, state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1000, output}
+	return cost{wall, state.UserTime() + state.SystemTime(), <-peak, stdout.Bytes()}
+}
+
+// followPeak returns the most memory that a process was seen to have had, once it has ended.
+// The figure that wait gives will not do: it starts from that of the parent.
+func followPeak(pid int) (peak float64) {
+	for ; ; time.Sleep(20 * time.Millisecond) {
+		now, running := megabytes(pid, "VmHWM")
+		if !running {
+			return peak
+		}
+		peak = now
+	}
+}
+
+// megabytes takes VmRSS for a process's resident memory now, and VmHWM for the most that there has been.
+func megabytes(pid int, field string) (_ float64, running bool) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // one that has ended has no field
+	_, value, _ := bytes.Cut(status, []byte(field+":"))
+	var kibibytes float64
+	_, err := fmt.Sscan(string(value), &kibibytes)
+	return kibibytes * 1024 / 1e6, err == nil
 }
 
 // race runs the commands by turns, so that a busy machine slows them alike, and returns each one's median run.
