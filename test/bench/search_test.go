@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -87,9 +86,9 @@ func BenchmarkSearch(b *testing.B) {
 	screen.WaitFor("searching…")
 	timed("cancel", term.Esc, "Search cancelled")
 
+	b.ReportMetric(process{b, cmd.Process.Pid}.megabytes("VmHWM"), "peak-MB")
 	screen.Press("q")
 	screen.WaitExit()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(lines), "lines")
-	b.ReportMetric(float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1000, "peak-MB")
 }
