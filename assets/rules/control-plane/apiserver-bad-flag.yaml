@@ -19,7 +19,9 @@ match:
     dies: true
   - decisive: 'admission-plugins plugin "[^"]*" is unknown|unknown admission plugin|authorization-mode "[^"]*" is not a valid mode|service-account-issuer is a required flag|--service-account-signing-key-file and --service-account-issuer are required|--etcd-servers must be specified|specified --service-cluster-ip-range is too large|invalid port value \d+: only zero is allowed'
     dies: true
-  - decisive: 'loading audit policy file|failed to read plugin config|(unable to read|failed to read) admission control configuration|error (opening|while parsing) encryption provider configuration|error while parsing file: (error|resources)|invalid (authentication|authorization) config|failed to load (authentication|authorization|structured \w+) config|failed to initialize admission|couldn''t init admission plugin|(ensureLogFile|initializing audit webhook): |failed to read egress selector config|oidc-issuer-url and oidc-client-id'
+  - decisive: 'loading audit policy file|failed to read plugin config|(unable to read|failed to read) admission control configuration|error (opening|while parsing) encryption provider configuration|error while parsing file: (error|resources)|invalid (authentication|authorization) config|failed to load (authentication |authorization)configuration from file|failed to initialize admission|couldn''t init admission plugin|(ensureLogFile|initializing audit webhook): |failed to read egress selector config|oidc-issuer-url and oidc-client-id'
+    # A running API server that cannot reload a file goes on with what it had.
+    unless: 'reloading authorization config|error processing encryption config file'
     dies: true
   - decisive: '"command failed" err=.*(--[a-z]+-[a-z-]+|no such file or directory)'
     from: kube-apiserver
@@ -38,6 +40,8 @@ references:
   - https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/control-plane-flags/
 examples:
   match:
+    - 'Error: failed to load AuthorizationConfiguration from file: unknown field "authorisers"'
+    - 'Error: failed to load authentication configuration from file "/etc/kubernetes/auth.yaml": empty config data'
     - 'Error: token file ''/etc/kubernetes/token.csv'' must have at least 3 columns (token, user name, user uid), found 1'
     - 'Error: unknown flag: --enable-admision-plugins'
     - 'kube-apiserver[950]: unknown flag: --insecure-port'
@@ -45,5 +49,8 @@ examples:
     - 'Error: loading audit policy file: failed to read file path "/etc/audit/policy.yaml": no such file or directory'
     - 'E0603 09:15:04.100391 1 run.go:72] "command failed" err="--secure-port 0 must be between 1 and 65535"'
   ignore:
+    - 'E0603 09:15:04.100391 1 authentication.go:763] "failed to load authentication config" err="empty config data"'
+    - 'E0603 09:15:04.100391 1 reload.go:229] "reloading authorization config" err="failed to load AuthorizationConfiguration from file: unknown field \"authorisers\""'
+    - 'E0603 09:15:04.100391 1 controller.go:182] "Unhandled Error" err="error processing encryption config file /etc/kubernetes/enc.yaml: error while parsing file: resources[0].providers: Required value"'
     - 'Jun 03 09:15:04 w1 kubelet[812]: Error: unknown flag: --no-such-thing'
     - 'Error: unknown flag: --network-plugin'

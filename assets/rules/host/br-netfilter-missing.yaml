@@ -18,7 +18,7 @@ match:
   - decisive: 'Failed to check br_netfilter|(stat|open) /proc/sys/net/bridge/bridge-nf-call-iptables: no such file'
     unless: 'sysctl: |Failed to set sysctl|level=warn'
     quiet: 6m
-  - decisive: 'please ensure that br_netfilter kernel module is loaded'
+  - decisive: 'ensure that (the )?br_netfilter kernel module is loaded'
     dies: true
   - hint: 'cannot stat /proc/sys/net/bridge/|sysctl: [^\[]*bridge-nf-call-iptables.*(unknown key|no such file)|missing br-netfilter module|bridge-nf-call-iptables is disabled'
   - hint: 'Module br_netfilter not found|could not insert .?br_netfilter'
@@ -78,6 +78,7 @@ references:
   - https://kubernetes.io/docs/concepts/extend-kubernetes/compute-storage-net/network-plugins/
 examples:
   match:
+    - 'dockerd[700]: failed to start daemon: cannot restrict inter-container communication or run without the userland proxy: ensure that the br_netfilter kernel module is loaded'
     - '[ERROR FileContent--proc-sys-net-bridge-bridge-nf-call-iptables]: /proc/sys/net/bridge/bridge-nf-call-iptables does not exist'
     - '/proc/sys/net/bridge/bridge-nf-call-ip6tables contents are not set to 1'
     - 'E0603 09:15:20.110021 1 main.go:278] Failed to check br_netfilter: stat /proc/sys/net/bridge/bridge-nf-call-iptables: no such file or directory'

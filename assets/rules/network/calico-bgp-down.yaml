@@ -13,7 +13,10 @@ settle: calicoctl node status
 match:
   - decisive: '\(x\d\d+ over .*(BIRD is not ready|BGP not established)'
     quiet: 5m
-  - decisive: 'is already using the IPv[46] address|Unable to auto-?detect an IPv4 address|Couldn.t autodetect an IPv4 address|no valid (IPv4 addresses|host interfaces) found'
+  - decisive: 'is already using the IPv[46] address|Couldn.t autodetect an IPv[46] address'
+    quiet: 6m
+  # calico-node goes on after this if it has an address from before.
+  - hint: 'Unable to auto-?detect an IPv[46] address|no valid (IPv[46] addresses|host interfaces) found'
     quiet: 6m
   - transient: 'BGP not established with|BIRD is not ready|bird/confd is not live|unable to connect to BIRDv[46] socket'
   - hint: 'Number of node\(s\) with BGP peering established = 0|bird: .*BGP: Unexpected connect from unknown address'
@@ -28,6 +31,8 @@ references:
   - https://docs.tigera.io/calico/latest/networking/ipam/ip-autodetection
 examples:
   match:
+    - '[WARNING][9] startup/startup.go 668: Couldn''t autodetect an IPv6 address. If auto-detecting, choose a different autodetection method. Otherwise provide an explicit address.'
+    - '[WARNING][9] startup/autodetection_methods.go 99: Unable to auto-detect an IPv4 address: no valid IPv4 addresses found on the host interfaces'
     - 'Warning Unhealthy 3s (x41 over 7m) kubelet Readiness probe failed: calico/node is not ready: BIRD is not ready: BGP not established with 192.0.2.11'
     - 'calico/node is not ready: BIRD is not ready: BGP not established with 192.0.2.11,192.0.2.12'
     - '[WARNING][9] startup.go 1107: Calico node ''cp1'' is already using the IPv4 address 10.0.2.15.'

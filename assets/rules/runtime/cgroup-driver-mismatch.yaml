@@ -13,7 +13,7 @@ settle: grep -i cgroupDriver /var/lib/kubelet/config.yaml; containerd config dum
 match:
   - decisive: 'kubelet cgroup driver: \S+ is|different from docker cgroup|misconfiguration: kubelet cgroup'
     dies: true
-  - decisive: 'expected cgroupsPath to be|"slice:prefix:name"|did not receive slice as parent|cgroupfs manager received slice as parent|cgroup-parent for systemd cgroup|should be a valid slice named|systemd cgroup flag passed, but systemd support|invalid slice name: /?kubepods'
+  - decisive: 'expected cgroupsPath to be|"slice:prefix:name"|did not receive slice as parent|but received systemd slice as parent|cgroup-parent for systemd cgroup|should be a valid slice named|systemd cgroup flag passed, but systemd support|invalid slice name: /?kubepods'
     quiet: 3m
   # One such event follows any reboot; a run of them is the only trace that containerd leaves.
   - hint: '\(x(\d\d+|[3-9]) over .*Pod sandbox changed, it will be killed and re-created'
@@ -116,6 +116,8 @@ references:
   - https://kubernetes.io/docs/setup/production-environment/container-runtimes/#cgroup-drivers
 examples:
   match:
+    - 'RunPodSandbox from runtime service failed: rpc error: code = Unknown desc = cri-o configured with cgroupfs cgroup manager, but received systemd slice as parent: /kubepods.slice/kubepods-burstable.slice'
+    - 'RunPodSandbox from runtime service failed: rpc error: code = Unknown desc = cri-o configured with systemd cgroup manager, but did not receive slice as parent: /kubepods/burstable/pod1f0c'
     - 'Normal Killing 20s (x7 over 14m) kubelet Stopping container kube-proxy'
     - 'E0603 09:15:02.101 812 server.go:302] "Failed to run kubelet" err="failed to run Kubelet: misconfiguration: kubelet cgroup driver: \"systemd\" is different from docker cgroup driver: \"cgroupfs\""'
     - 'OCI runtime create failed: runc create failed: expected cgroupsPath to be of format "slice:prefix:name" for systemd cgroups, got "/kubepods/burstable/pod1f0c/9ab2" instead'

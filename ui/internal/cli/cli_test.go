@@ -175,6 +175,17 @@ func TestAnalyzeExitStatus(t *testing.T) {
 	}
 }
 
+// Calico goes on after its first warning if it has an address from before. It exits after the second.
+func TestOnlyAFatalWarningNamesACause(t *testing.T) {
+	t.Parallel()
+	for line, want := range map[string]int{
+		"Unable to auto-detect an IPv4 address: no valid IPv4 addresses found on the host interfaces":      exitOK,
+		"Couldn't autodetect an IPv4 address. If auto-detecting, choose a different autodetection method.": exitFault,
+	} {
+		run(t, line+"\n", "analyze", "-o", "json", "-").says(t, want, "calico-bgp-down")
+	}
+}
+
 func TestOneFaultIsDatedOnEachNode(t *testing.T) {
 	t.Parallel()
 	const line = " kubelet[1]: failed to run Kubelet: running with swap on is not supported, please disable swap!\n"
