@@ -148,7 +148,8 @@ func findingSummary(f frame, finding probes.Finding, width int) []row {
 	case len(finding.Fixes) > 0:
 		fix := offerTitle(finding.Fixes[0])
 		if more := len(finding.Fixes) - 1; more > 0 {
-			fix = join(fix, dim.say(" or "+report.Count(more, "other")))
+			// Which one applies is known only once the preview has measured the node.
+			fix = join(fix, dim.say(" if it applies, or else "+report.Count(more, "other")))
 		}
 		add("Fix", fix, 2)
 	default:

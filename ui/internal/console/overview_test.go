@@ -89,6 +89,15 @@ func TestFindingWithoutAFixSaysWhatToDo(t *testing.T) {
 	o.sees("▸ 1 POSSIBLE", "Settle ip addr show")
 }
 
+func TestAmongSeveralFixesTheOverviewPromisesNone(t *testing.T) {
+	o := sit(t, newFake(), Options{})
+	o.misses("if it applies")
+	o.change(func(s *probes.Snapshot) {
+		s.Findings[0].Fixes = []probes.Offer{{ID: "bind", Title: "bind the VIP", Reversible: true}, {ID: "wait", Title: "wait"}}
+	})
+	o.sees("Fix bind the VIP (reversible) if it applies, or else 1 other")
+}
+
 func TestNodeViewLeadsToSources(t *testing.T) {
 	o := sit(t, newFake(), Options{})
 	o.hit("g", "enter")
