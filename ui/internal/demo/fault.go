@@ -90,6 +90,9 @@ func (c *Cluster) Apply(documents string) {
 	}
 }
 
+// Between holds the simulation still while look runs. look may read nodes and objects, but not use their network.
+func (c *Cluster) Between(look func()) { c.world.Between(look) }
+
 // Now is the simulated time.
 func (c *Cluster) Now() time.Time { return c.world.Now() }
 

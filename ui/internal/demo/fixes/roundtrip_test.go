@@ -102,7 +102,13 @@ func preview(p probes.Plan) string {
 var restless = regexp.MustCompile(`^([\w-]+:/(var/log|run|var/lib/kbtui|proc/(\d+|uptime|net))(/|$)|(Pod|Event|Lease) )`)
 
 // state describes every file and address of the nodes, and every object but for its status.
-func (s *site) state() map[string]string {
+func (s *site) state() (state map[string]string) {
+	// Otherwise a machine could be replaced between the listing of its files and their reading.
+	s.Between(func() { state = s.describe() })
+	return state
+}
+
+func (s *site) describe() map[string]string {
 	state := map[string]string{}
 	for _, host := range s.Hosts {
 		node := s.Node(host.Name)

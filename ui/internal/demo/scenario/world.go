@@ -141,6 +141,13 @@ func (w *World) Every(m *machine.Machine, daemon func()) {
 	w.daemons[m] = append(w.daemons[m], daemon)
 }
 
+// Between calls look between two ticks, so that it sees no machine half way through a change.
+func (w *World) Between(look func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	look()
+}
+
 // Now is the world's time, which during its history is in the past.
 func (w *World) Now() time.Time { return w.now() }
 
