@@ -46,7 +46,7 @@ func TestPrivileges(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", c.sudoSays, why, c.want)
 		}
 		sh := must(conn.Shell(t.Context()))
-		must(io.WriteString(sh, "id -u\nexit\n"))
+		_, _ = io.WriteString(sh, "id -u\nexit\n") // the shell may end before Write returns
 		if got, err := io.ReadAll(sh); err != nil || string(got) != uid {
 			t.Errorf("%q: the shell printed %q, %v; want %q", c.sudoSays, got, err, uid)
 		}
@@ -81,7 +81,7 @@ func TestRefusedSessionLeavesTheConnectionGood(t *testing.T) {
 	if _, err := conn.Shell(t.Context()); !errors.Is(err, syscall.EAGAIN) {
 		t.Errorf("a second shell: %v", err)
 	}
-	must(io.WriteString(sh, "id -u\nexit\n"))
+	_, _ = io.WriteString(sh, "id -u\nexit\n") // the shell may end before Write returns
 	if got, err := io.ReadAll(sh); string(got) != "0\n" {
 		t.Errorf("the first shell printed %q, %v", got, err)
 	}

@@ -248,7 +248,7 @@ func TestSudoPassword(t *testing.T) {
 		var failures int32
 		for _, conn := range connectAll(t, h.dialer(true, "User ops"), targetsOf(nodes)) {
 			sh := must(conn.Shell(t.Context()))
-			must(io.WriteString(sh, "id -u\nexit\n"))
+			_, _ = io.WriteString(sh, "id -u\nexit\n") // the shell may end before Write returns
 			if got, err := io.ReadAll(sh); string(got) != "0\n" || conn.Unprivileged() != nil {
 				t.Errorf("the shell printed %q, %v: %v", got, err, conn.Unprivileged())
 			}

@@ -233,6 +233,7 @@ func (sh *shell) hasEnded() bool {
 
 func (sh *shell) Read(p []byte) (int, error) { return sh.output.Read(p) }
 
+// Write fails if the shell ends meanwhile, even when it ends on reading p: only its output tells what it received.
 func (sh *shell) Write(p []byte) (int, error) {
 	if sh.writable.Err() != nil || sh.writing.acquire(sh.writable) != nil {
 		return 0, context.Cause(sh.writable)
