@@ -89,9 +89,10 @@ func TestHealthyNodesHardlyDiffer(t *testing.T) {
 	atBothSizes(t, func(t *testing.T, columns, rows uint16) {
 		console := term.Start(t, kbtui(t, "demo", "healthy"), columns, rows)
 		console.WaitMatch(`(?s:cp\d +(✓ +){8}✓.*){3}`)
-		for row := range strings.Lines(walk(t, console, step{"gjd", `How cp2 differs from cp1(?s:.*)^\+ cp1 .*the healthiest(?s:.*)super-admin\.conf(?s:.*)^d another node`})) {
+		screen := walk(t, console, step{"gjd", `How cp2 differs from cp1(?s:.*)^\+ cp1 .*the healthiest(?s:.*)super-admin\.conf(?s:.*)^d another node`})
+		for row := range strings.Lines(screen) {
 			if (strings.HasPrefix(row, "  + ") || strings.HasPrefix(row, "  - ")) && !strings.Contains(row, "super-admin.conf") && !strings.Contains(row, "/32") {
-				t.Errorf("shown as a difference: %s", row)
+				t.Fatalf("%q is shown as a difference:\n%s", row, screen)
 			}
 		}
 		walk(t, console,

@@ -155,6 +155,9 @@ func (e *Engine) known(n *node) facts.Known {
 	cluster := *e.clusterFacts.Load()
 	identity := facts.Set{facts.NodeName: facts.Text(n.Name), facts.NodeRole: facts.Text(n.Role)}
 	if n != e.whole {
+		if n.scope == nil { // The Nodes may have been listed since the machines were last paired with them.
+			n.member = e.findMember(n)
+		}
 		switch {
 		case n.member != nil:
 			identity[facts.NodeObject] = facts.Object(n.member.object)
