@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 )
@@ -27,21 +25,6 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(scratch)
 	m.Run()
-}
-
-var build = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "build", "-C", "../..", "-o", filepath.Join(scratch, "kbtui"), ".").CombinedOutput()
-})
-
-// kbtui returns a command that knows nothing of the user's keys, agent, kubeconfig or configuration.
-func kbtui(b *testing.B, args ...string) *exec.Cmd {
-	b.Helper()
-	if out, err := build(); err != nil {
-		b.Fatalf("building kbtui: %v\n%s", err, out)
-	}
-	cmd := exec.Command(filepath.Join(scratch, "kbtui"), args...)
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + b.TempDir(), "TMPDIR=" + scratch, "KUBECONFIG=", "LANG=C.UTF-8"}
-	return cmd
 }
 
 // peer returns a command of the Debian package with this name.
