@@ -92,17 +92,25 @@ func moreRules(b *testing.B, builtIn int) string {
 }
 
 func BenchmarkAnalyze(b *testing.B) {
-	analyze := func(args ...string) func() *exec.Cmd {
-		return func() *exec.Cmd { return kbtui(b, append([]string{"analyze", "-o", "json"}, args...)...) }
+	analyzeWith := func(k build, args ...string) func() *exec.Cmd {
+		return func() *exec.Cmd { return k.command(b, append([]string{"analyze", "-o", "json"}, args...)...) }
 	}
+	analyze := func(args ...string) func() *exec.Cmd { return analyzeWith(current, args...) }
 	literals, incident := literalsFile(b), filepath.Join(b.TempDir(), "journal.log")
-	lines := writeJournal(b, incident, journalSize, short)
+	lines := writeJournal(b, incident, journalSize, oneHost)
+	// beside runs both builds and ripgrep by turns. The first release takes any file for one machine's.
 	beside := func(b *testing.B, log string, lines int) {
-		costs := race(b, 7, analyze(log), func() *exec.Cmd { return peer(b, "ripgrep", "rg", "-c", "-F", "-f", literals, log) })
+		costs := race(b, 7, analyze(log), analyzeWith(released, log), func() *exec.Cmd { return peer(b, "ripgrep", "rg", "-c", "-F", "-f", literals, log) })
 		checkRead(b, costs[0], lines)
-		costs[0].report(b, "kbtui")
-		b.ReportMetric(costs[1].wall.Seconds(), "rg-s")
-		b.ReportMetric(costs[0].wall.Seconds()/costs[1].wall.Seconds(), "x-rg")
+		b.ReportMetric(costs[2].wall.Seconds(), "rg-s")
+		for i, k := range []build{current, released} {
+			costs[i].report(b, k.name)
+			b.ReportMetric(costs[i].wall.Seconds()/costs[2].wall.Seconds(), k.name+"-x-rg")
+		}
+	}
+	besideNew := func(b *testing.B, size int, as func(record) form) {
+		log := filepath.Join(b.TempDir(), "journal.log")
+		beside(b, log, writeJournal(b, log, size, as))
 	}
 	// against reports a run's time for each byte, as a multiple of that for the incident's journal.
 	against := func(b *testing.B, lines, size int, args ...string) {
@@ -112,7 +120,10 @@ func BenchmarkAnalyze(b *testing.B) {
 		b.ReportMetric(costs[0].wall.Seconds()/costs[1].wall.Seconds()*journalSize/float64(size), "x-text")
 	}
 
-	b.Run("text", func(b *testing.B) { beside(b, incident, lines) })
+	b.Run("one-host", func(b *testing.B) { beside(b, incident, lines) })
+	b.Run("three-hosts", func(b *testing.B) { besideNew(b, journalSize, short) })
+	b.Run("mostly-healthy", func(b *testing.B) { besideNew(b, journalSize, mostlyHealthy()) })
+	b.Run("one-line", func(b *testing.B) { besideNew(b, 1, oneHost) })
 	b.Run("lnav", func(b *testing.B) {
 		race(b, 3, func() *exec.Cmd { return peer(b, "lnav", "lnav", "-n", "-q", incident) })[0].report(b, "lnav")
 	})
@@ -122,7 +133,7 @@ func BenchmarkAnalyze(b *testing.B) {
 	})
 	b.Run("tenfold", func(b *testing.B) {
 		log := filepath.Join(b.TempDir(), "journal.log")
-		against(b, writeJournal(b, log, 10*journalSize, short), 10*journalSize, log)
+		against(b, writeJournal(b, log, 10*journalSize, oneHost), 10*journalSize, log)
 	})
 	b.Run("thousand-rules", func(b *testing.B) {
 		builtIn, _ := filepath.Glob("../../assets/rules/*/*.yaml")

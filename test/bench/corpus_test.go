@@ -26,7 +26,15 @@ import (
 const labLogs = "../../probes/internal/diagnose/testdata/*.tar.zst"
 
 // record is one entry of a lab journal, in both of journalctl's forms.
-type record struct{ short, json form }
+type record struct {
+	short, json form
+	// oneHost is short, under a host name that all records share.
+	oneHost form
+	failure bool
+}
+
+// failure tells the messages of klog's and logfmt's errors, and of failing units.
+var failure = regexp.MustCompile(`^[EF]\d{4} |level=(error|fatal)|Failed with result|status=1/FAILURE`)
 
 // form is a line, and the places in it that differ between two entries of one kind.
 type form struct {
@@ -135,8 +143,10 @@ func appendRecords(records []record, name string) ([]record, error) {
 			if json.Unmarshal(raw, &entry) != nil {
 				continue // its message is not text
 			}
-			short := fmt.Appendf(nil, "Jan 01 00:00:00 %s %s[%s]: %s", entry.Host, entry.Program, entry.PID, entry.Message)
-			records = append(records, record{newForm(short), newForm(raw)})
+			of := func(host string) form {
+				return newForm(fmt.Appendf(nil, "Jan 01 00:00:00 %s %s[%s]: %s", host, entry.Program, entry.PID, entry.Message))
+			}
+			records = append(records, record{of(entry.Host), newForm(raw), of("cp1"), failure.MatchString(entry.Message)})
 		}
 	}
 }
@@ -165,8 +175,22 @@ func (j *journal) next() record {
 	return j.records[j.at]
 }
 
-func short(r record) form  { return r.short }
-func asJSON(r record) form { return r.json }
+func short(r record) form   { return r.short }
+func asJSON(r record) form  { return r.json }
+func oneHost(r record) form { return r.oneHost }
+
+// mostlyHealthy is oneHost with one failure in twenty, which leaves about one line in a hundred. The others have no text.
+func mostlyHealthy() func(record) form {
+	failures := 0
+	return func(r record) form {
+		if r.failure {
+			if failures++; failures%20 != 0 {
+				return form{}
+			}
+		}
+		return r.oneHost
+	}
+}
 
 // writeJournal makes a file of at least size bytes, the same on every run, and returns how many lines it has.
 func writeJournal(b *testing.B, name string, size int, as func(record) form) (lines int) {
@@ -179,7 +203,11 @@ func writeJournal(b *testing.B, name string, size int, as func(record) form) (li
 	when := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
 	for line := []byte(nil); size > 0; size -= len(line) {
 		when = when.Add(time.Duration(j.random.IntN(100_000)) * time.Microsecond)
-		line = as(j.next()).appendAt(line[:0], when, j.random)
+		next := as(j.next())
+		for next.text == nil {
+			next = as(j.next())
+		}
+		line = next.appendAt(line[:0], when, j.random)
 		_, _ = out.Write(line) // Flush reports a failure
 		lines++
 	}
