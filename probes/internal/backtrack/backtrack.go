@@ -2,7 +2,7 @@
 // package regexp in a fraction of its time.
 //
 // Package regexp takes a step of its machine for every character. This one
-// compares whole literals and runs of a class, and keeps no record of where it
+// compares whole literals and runs of a class, and keeps little record of where it
 // has been. It hands over to regexp whatever is not ASCII, and any match that
 // takes too many steps, so the time stays linear in the text.
 package backtrack

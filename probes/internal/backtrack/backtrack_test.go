@@ -66,3 +66,15 @@ func TestExponentialSearchIsHandedOver(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+// Each way of matching the path would search the rest of the line again, and use up the budget.
+func TestFailedRunIsNotSearchedAgain(t *testing.T) {
+	re, err := Parse(`open /[\w/]+.*(decoding failed|[^.]yaml: )`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	re.standard = func() *regexp.Regexp { t.Fatal("it was handed over"); return nil }
+	if re.Match("open " + strings.Repeat("/etc", 50) + strings.Repeat(" .yaml: decoding", 50)) {
+		t.Error("it matches")
+	}
+}

@@ -40,7 +40,7 @@ type node struct {
 	slot     int
 	assert   syntax.EmptyOp
 
-	// starts finds where next can match. It is set for a run that may be long, and for the node before the first, whose slot is the number of slots.
+	// starts finds where next can match. It is set for a run that may be long, whose slot counts such runs, and for the node before the first, whose slot is the number of slots.
 	starts *shiftOr
 }
 
@@ -63,7 +63,7 @@ func compileAll(re *syntax.Regexp) *node {
 	built := 0
 	for _, n := range c.nodes {
 		if n.op == opRun && n.class[' '] && n.max-n.min > 8 && !n.lazy && built < maxShiftOrs {
-			n.starts, built = newShiftOr(n.next), built+1
+			n.starts, n.slot, built = newShiftOr(n.next), built, built+1
 		}
 	}
 	return &node{next: first, slot: 2 * (re.MaxCap() + 1), starts: newShiftOr(first)}

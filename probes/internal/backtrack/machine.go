@@ -13,6 +13,8 @@ type machine struct {
 	groups []int
 	// steps is what is left of the budget. Below 0, every answer is void.
 	steps int
+	// failed holds, for each run that has starts, the offsets at which what follows it is known not to match.
+	failed [maxShiftOrs]struct{ from, to int32 }
 }
 
 // run reports whether n and all that follows it match at an offset.
@@ -40,7 +42,12 @@ func (m *machine) run(n *node, at int) bool {
 			}
 		case opRun:
 			end := at + n.span(text[at:min(len(text), at+n.max)])
-			if m.steps -= (end - at) / 8; end-at < n.min {
+			if n.dot { // its end is found many bytes at a time
+				m.steps -= (end - at) / 64
+			} else {
+				m.steps -= (end - at) / 8
+			}
+			if end-at < n.min {
 				return false
 			}
 			if end-at > n.min {
@@ -85,11 +92,18 @@ func (n *node) span(text string) int {
 // runAfter tries what follows a run, at each offset where the run may end.
 func (m *machine) runAfter(n *node, shortest, longest int) bool {
 	if n.starts != nil {
-		for at := longest; at >= shortest; at-- {
+		// Whatever comes before ".*" may match in many ways, and each would search the rest of the line again.
+		failed, at := &m.failed[n.slot], longest
+		if int(failed.to) == longest+1 {
+			at = int(failed.from) - 1
+		}
+		from := min(shortest, at+1)
+		for ; at >= shortest; at-- {
 			if at = n.starts.previous(m.text, at, shortest); at >= 0 && m.run(n.next, at) {
 				return true
 			}
 		}
+		failed.from, failed.to = int32(from), int32(longest+1)
 		return false
 	}
 	at, stop, step := longest, shortest-1, -1
