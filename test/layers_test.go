@@ -67,7 +67,7 @@ var mayImport = map[string]string{
 	"probes/facts":        "assets probes/distribution probes/backtrack probes/etcd probes/kubeadm probes/logs probes/network probes/preflight probes/redact probes/yamlfile",
 	"probes/match":        "probes/literals probes/logs probes/redact probes/rules",
 	"probes/store":        "probes/backtrack probes/literals probes/logs probes/redact",
-	"probes/rules":        "assets probes/distribution probes/backtrack probes/yamlfile",
+	"probes/rules":        "assets probes/distribution probes/backtrack probes/literals probes/yamlfile",
 	"probes/redact":       "assets probes/ascii probes/logs",
 	"probes/remote":       "probes/logs",
 	"probes/saved":        "probes/bundle probes/framing probes/logs",

@@ -75,8 +75,9 @@ var Load = sync.OnceValues(func() (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	known := map[string]*Distribution{}
 	for _, name := range names {
-		d, err := read(name)
+		d, err := read(name, known)
 		if err != nil {
 			return nil, err
 		}
@@ -86,12 +87,16 @@ var Load = sync.OnceValues(func() (*Set, error) {
 	return set, nil
 })
 
-func read(name string) (*Distribution, error) {
+// read adds to known, so that a profile which many are like is read once.
+func read(name string, known map[string]*Distribution) (*Distribution, error) {
+	if d := known[name]; d != nil {
+		return d, nil
+	}
 	d := &Distribution{}
 	file, err := yamlfile.Read(assets.FS, name, d)
 	if err == nil && d.Like != "" {
 		var base *Distribution
-		if base, err = read("distributions/" + d.Like + ".yaml"); err != nil {
+		if base, err = read("distributions/"+d.Like+".yaml", known); err != nil {
 			return nil, file.Errorf("like", "%w", err)
 		}
 		d = &Distribution{Profile: base.Profile}
@@ -105,6 +110,7 @@ func read(name string) (*Distribution, error) {
 	case slices.ContainsFunc(d.Features, func(f string) bool { return !slices.Contains(Features, f) }):
 		return nil, file.Errorf("features", "a feature is one of %v", Features)
 	}
+	known[name] = d
 	return d, nil
 }
 

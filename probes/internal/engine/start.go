@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net"
@@ -72,18 +73,21 @@ type knowledge struct {
 }
 
 // builtIn is shared by the sessions that have no rules of their own, which then parse and compile nothing twice.
-var builtIn = sync.OnceValues(func() (knowledge, error) { return readKnowledge(nil) })
+var builtIn = sync.OnceValues(func() (k knowledge, err error) {
+	var reading sync.WaitGroup
+	var noFacts error
+	reading.Go(func() { k.catalogue, noFacts = facts.Load() })
+	k.rules, err = rules.LoadWithoutExamples(nil)
+	reading.Wait()
+	return k, cmp.Or(noFacts, err)
+})
 
-func loadKnowledge(ruleDirs []string) (knowledge, error) {
+func loadKnowledge(ruleDirs []string) (k knowledge, err error) {
 	if len(ruleDirs) == 0 {
 		return builtIn()
 	}
-	return readKnowledge(ruleDirs)
-}
-
-func readKnowledge(ruleDirs []string) (k knowledge, err error) {
 	if k.catalogue, err = facts.Load(); err == nil {
-		k.rules, err = rules.Load(k.catalogue, ruleDirs...)
+		k.rules, err = rules.LoadWithoutExamples(k.catalogue, ruleDirs...)
 	}
 	return k, err
 }

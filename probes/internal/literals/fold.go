@@ -24,4 +24,4 @@ func AppendFolded(dst, text []byte) []byte {
 	}
 }
 
-func folded(text string) string { return string(AppendFolded(nil, []byte(text))) }
+func folded(text string) string { return string(AppendFolded(make([]byte, 0, 64), []byte(text))) }

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"iter"
 	"strings"
+
+	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
 // literalIndex finds many literals in one pass, by hashing one window of the text in every stride. Each literal is
@@ -24,10 +26,9 @@ type indexEntry struct {
 }
 
 const (
-	stride    = 4
-	anchorLen = windowLen + stride - 1
-	// minLiteral is the shortest literal that can be indexed: its anchor sticks out by a byte at each end.
-	minLiteral = anchorLen - 2
+	// The anchor of the shortest literal sticks out by a byte at each end.
+	anchorLen  = rules.MinLiteral + 2
+	stride     = anchorLen - windowLen + 1
 	bucketBits = 15
 )
 

@@ -34,7 +34,7 @@ type tuning struct {
 func newTuner(patterns []*rules.Pattern) *tuner {
 	t := &tuner{}
 	for _, pattern := range patterns {
-		t.patterns = append(t.patterns, literals.Required(pattern.Syntax(), minLiteral))
+		t.patterns = append(t.patterns, pattern.Required())
 	}
 	t.current.Store(&tuning{newPrefilter(t.patterns, nil), firstEvery})
 	return t

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ type Set struct {
 	// Rules is ordered by stage, then id.
 	Rules []*Rule
 	byID  map[string]*Rule
+	// examples is false if those of the built-in rules are left out.
+	examples bool
 }
 
 // Language checks the expressions in rules.
@@ -35,12 +38,19 @@ type Language interface {
 // Load reads the built-in rules and then those in each folder, which replace
 // any earlier rule of the same id. The folders' expressions are checked at
 // once; a test checks the built-in ones, as compiling them would slow every start.
-func Load(language Language, folders ...string) (*Set, error) {
+func Load(language Language, folders ...string) (*Set, error) { return load(language, folders, true) }
+
+// LoadWithoutExamples is Load for a diagnosis, which needs none of the built-in examples. They are a fifth of the text.
+func LoadWithoutExamples(language Language, folders ...string) (*Set, error) {
+	return load(language, folders, false)
+}
+
+func load(language Language, folders []string, examples bool) (*Set, error) {
 	progress, err := loadProgress()
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{Progress: progress, byID: map[string]*Rule{}}
+	set := &Set{Progress: progress, byID: map[string]*Rule{}, examples: examples}
 	builtIn, err := fs.Sub(assets.FS, "rules")
 	if err != nil {
 		return nil, err
@@ -159,6 +169,9 @@ func (s *Set) parse(tree fs.FS, name, shownAs string, used *usage) (_ *Rule, err
 	if err != nil {
 		return nil, err
 	}
+	if used == nil && !s.examples {
+		data = withoutExamples(data)
+	}
 	rule := &Rule{}
 	if rule.file, err = yamlfile.Decode(shownAs, data, rule); err != nil {
 		return nil, err
@@ -176,6 +189,15 @@ func (s *Set) parse(tree fs.FS, name, shownAs string, used *usage) (_ *Rule, err
 	}
 	// Chains of causes still lead through it.
 	return &Rule{ID: rule.ID, Disabled: true, Explains: earlier.Explains, file: rule.file}, nil
+}
+
+// withoutExamples drops that key of a rule's file, and the indented lines below it.
+func withoutExamples(text []byte) []byte {
+	before, rest, _ := bytes.Cut(text, []byte("\nexamples:\n"))
+	for bytes.HasPrefix(rest, []byte(" ")) {
+		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+	}
+	return slices.Concat(bytes.TrimSuffix(before, []byte("\n")), []byte("\n"), rest)
 }
 
 // Rule returns the rule with an id, or nil.

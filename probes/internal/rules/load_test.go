@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +13,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kbtui/kbtui/assets"
 	"github.com/kbtui/kbtui/probes/internal/facts"
 )
 
@@ -171,6 +177,20 @@ func TestGatesCompile(t *testing.T) {
 			if err := catalogue.CheckCondition(condition); condition != "" && err != nil {
 				t.Errorf("%s: %v", gate.Stage, err)
 			}
+		}
+	}
+}
+
+func TestOnlyExamplesAreLeftOut(t *testing.T) {
+	names, _ := fs.Glob(assets.FS, "rules/*/*.yaml")
+	for _, name := range names {
+		text, _ := fs.ReadFile(assets.FS, name)
+		var want, got Rule
+		if err := errors.Join(yaml.Unmarshal(text, &want), yaml.Unmarshal(withoutExamples(text), &got)); err != nil {
+			t.Fatal(name, err)
+		}
+		if want.Examples = (Examples{}); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s becomes:\n%s", name, withoutExamples(text))
 		}
 	}
 }

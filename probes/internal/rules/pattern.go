@@ -2,10 +2,10 @@ package rules
 
 import (
 	"errors"
-	"regexp/syntax"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/backtrack"
+	"github.com/kbtui/kbtui/probes/internal/literals"
 )
 
 // Kind says what a matching line means.
@@ -65,6 +65,7 @@ type Pattern struct {
 
 	line, unless, from, notFrom *backtrack.Regexp
 	groups                      []string
+	required                    literals.Requirement
 }
 
 // prepare checks the pattern and fills in its defaults.
@@ -113,7 +114,7 @@ func (p *Pattern) parse(source string) error {
 		p.notFrom, errs[3] = backtrack.Parse("(?i)^(?:" + p.NotFrom + ")$")
 	}
 	if p.line != nil {
-		p.groups = p.line.Syntax.CapNames()
+		p.groups, p.required = p.line.Syntax.CapNames(), literals.Required(p.line.Syntax, MinLiteral)
 	}
 	return errors.Join(errs[:]...)
 }
@@ -121,8 +122,11 @@ func (p *Pattern) parse(source string) error {
 // String returns the pattern as RE2.
 func (p *Pattern) String() string { return p.line.String() }
 
-// Syntax returns the parsed expression.
-func (p *Pattern) Syntax() *syntax.Regexp { return p.line.Syntax }
+// MinLiteral is the length of the shortest fixed text that is worth a search.
+const MinLiteral = 6
+
+// Required returns the fixed text that a line needs to match.
+func (p *Pattern) Required() literals.Requirement { return p.required }
 
 // Find matches the plain text of a program's line. It returns the offsets of
 // the match and of each group, or nil. The result may use the room that into has.

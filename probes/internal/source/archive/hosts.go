@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kbtui/kbtui/probes/internal/collector"
 	"github.com/kbtui/kbtui/probes/internal/facts"
@@ -21,7 +22,7 @@ type census struct {
 	first []string
 }
 
-var noPatterns = match.New(nil)
+var noPatterns = sync.OnceValue(func() *match.Matcher { return match.New(nil) })
 
 func takeCensus(ctx context.Context, files []*file) *census {
 	c := &census{lines: map[string]int{}, first: make([]string, len(files))}
@@ -30,7 +31,7 @@ func takeCensus(ctx context.Context, files []*file) *census {
 		if counts[i] = map[string]*int{}; strings.HasPrefix(f.Name, podPrefix) {
 			continue
 		}
-		noPatterns.Stream(f.Parser(f.from.known()), f.Blocks(ctx), func(lines []match.Examined) {
+		noPatterns().Stream(f.Parser(f.from.known()), f.Blocks(ctx), func(lines []match.Examined) {
 			for j := range lines {
 				line := &lines[j].Line
 				if c.Add(i, line); line.Host != "" && counts[i][line.Host] == nil {
