@@ -10,6 +10,8 @@ import (
 const (
 	// renameGap is the longest silence across which one name is taken to follow another.
 	renameGap = 10 * time.Minute
+	// waitGap is the same, where one process goes on under both.
+	waitGap = time.Hour
 	// rebootGap is the shortest silence in which a machine can have rebooted.
 	rebootGap = 5 * time.Second
 	// bootGap is the longest silence within a boot.
@@ -43,6 +45,7 @@ type hostFile struct {
 	// tags holds the processes of the current stretch's latest lines, and before those of the one before it.
 	tags, before []string
 	follows      bool      // the current stretch goes on where the one before it stopped
+	resumes      bool      // it does, if only after a wait, and that one was too long to be a turn in a central syslog
 	booted       time.Time // when the current stretch showed a boot, if it did
 	returned     bool      // the current stretch has counted as interleaved
 	marked       bool      // journalctl has marked a reboot since the last line
@@ -126,8 +129,12 @@ func (f *hostFile) add(line *Line) {
 	// Every machine has a process 1. Those of one image may give their daemons the same numbers, which in an excerpt proves nothing.
 	if strings.HasSuffix(tag, "]") && !strings.HasSuffix(tag, "[1]") && !slices.Contains(f.tags, tag) {
 		daemon := strings.HasPrefix(tag, "kube") || strings.HasPrefix(tag, "containerd")
-		if early && slices.Contains(f.before, tag) && (!daemon || f.previous.lines > nearLines) {
+		resumed := f.resumes && f.lines < nearLines && !daemon
+		if (resumed || early && (!daemon || f.previous.lines > nearLines)) && slices.Contains(f.before, tag) {
 			f.previous.renamed(n.name, f.stretch-1, continued)
+			if resumed { // a name from reverse DNS may come and go
+				f.takeBackReturn()
+			}
 		}
 		f.tags = append(f.tags[max(0, len(f.tags)+1-nearLines):], strings.Clone(tag))
 	}
@@ -140,7 +147,7 @@ func (f *hostFile) startStretch(line *Line) {
 		n = &hostName{name: strings.Clone(line.Host)}
 		f.names[n.name] = n
 	}
-	booted := f.booted
+	booted, long := f.booted, f.lines > nearLines
 	f.current, f.previous, f.before, f.tags = n, old, f.tags, f.before[:0]
 	f.stretch, f.lines, f.booted, f.returned = f.stretch+1, 0, time.Time{}, false
 	if old == nil {
@@ -156,7 +163,7 @@ func (f *hostFile) startStretch(line *Line) {
 	}
 	// A default name is no machine's own, so it continues nothing but another default.
 	onward := gap >= -jitter && line.tag() != "" && (!isDefaultName(n.name) || isDefaultName(old.name))
-	f.follows = onward && gap <= renameGap
+	f.follows, f.resumes = onward && gap <= renameGap, onward && gap <= waitGap && long
 	switch {
 	case onward && f.marked && n.lines == 0:
 		old.renamed(n.name, f.stretch-1, rebooted)
@@ -171,11 +178,16 @@ func (f *hostFile) noteBoot(at time.Time) {
 	if f.booted = at; f.previous == nil || f.lines > maxLinesBefore {
 		return
 	}
+	f.takeBackReturn()
+	f.follows, f.resumes = false, false
+	f.previous.renames = slices.DeleteFunc(f.previous.renames, func(r rename) bool { return r.stretch == f.stretch-1 && r.sign == continued })
+}
+
+func (f *hostFile) takeBackReturn() {
 	if f.returned {
 		f.current.interleaved--
 	}
-	f.follows, f.returned = false, false
-	f.previous.renames = slices.DeleteFunc(f.previous.renames, func(r rename) bool { return r.stretch == f.stretch-1 && r.sign == continued })
+	f.returned = false
 }
 
 func (n *hostName) renamed(to string, stretch int, why sign) {

@@ -40,7 +40,7 @@ func TestHostOfALine(t *testing.T) {
 
 func TestMachines(t *testing.T) {
 	const boot = " kernel: Linux version 6.1"
-	busy := strings.Repeat("00:01 a k[7]: x;", 30)
+	busy := strings.Repeat("00:01 a k[7]: x;", 40)
 	// Files are parted by "|" and lines by ";". The answer lists each file's machines, as they take turns.
 	for _, c := range []struct{ name, files, want string }{
 		{"default name", "00:00 localhost" + boot + ";00:05 a k[7]: x", "a"},
@@ -49,6 +49,10 @@ func TestMachines(t *testing.T) {
 		{"same process", "00:00 old k[7]: x;00:05 new s[1]: x;00:06 new k[7]: x", "new"},
 		{"two of one image", "00:00 a kubelet[7]: x;00:05 b kubelet[7]: x", "a b"},
 		{"a kubelet that runs on", strings.Repeat("00:00 a kubelet[7]: x;", 40) + strings.Repeat("00:05 b kubelet[7]: x;", 40), "b"},
+		{"a process that waits long", busy + "20:00 b k[7]: x;20:00 b k[7]: x;20:00 b k[7]: x;20:00 b k[7]: x", "b"},
+		{"another process, after a wait", busy + "20:00 b k[8]: x;20:00 b k[8]: x;20:00 b k[8]: x;20:00 b k[8]: x", "a b"},
+		{"a name that comes and goes", busy + strings.Repeat("01:00 b k[7]: x;", 40) + strings.Repeat("20:00 a k[7]: x;", 40), "a"},
+		{"bursts in a central syslog", busy + strings.Repeat("01:00 b k[7]: x;", 40) + "01:01 a k[7]: x;01:02 b k[7]: x;01:03 a k[7]: x", "a b a b a"},
 		{"stated", "00:00 old systemd-hostnamed[9]: Hostname set to <new> (static);40:00 new k[7]: x", "new"},
 		{"stated under the new name", "00:00 old s[1]: x;00:01 new systemd-hostnamed[9]: Changed host name to 'new'", "new"},
 		{"renamed between boots", "00:00 old k[7]: x;-- Reboot --;30:00 new k[8]: x", "new"},

@@ -98,8 +98,8 @@ func (p *Parser) Finish(d *Draft) (rewritten bool) {
 		p.draftText(p.pieces.join(d.record), d)
 	}
 	if d.Body == 0 {
-		if client, isPrompt := prompted(d.Text); isPrompt || d.Text == "" {
-			p.client = client
+		if _, command, isPrompt := Prompt(d.Text); isPrompt || d.Text == "" {
+			p.client = clientOf(command)
 		}
 	}
 	if p.client != "" && d.Program == p.program {

@@ -74,11 +74,8 @@ func (l line) isLog() bool { return logs.HasHeader([]byte(l.text)) }
 var (
 	fence  = regexp.MustCompile("^(```+|~~~+) ?[\\w-]*$")
 	header = regexp.MustCompile(`^([A-Z][A-Z()/.-]+( [A-Z()/.-]+)+|Type Reason Age From Message|FirstSeen LastSeen .*)$`)
-	prompt = regexp.MustCompile(`^(\([\w.-]+\) )?(` +
-		`(\[[\w.-]+@[^\]]+\]|[\w.-]+@[\w.-]+:[~/][^ $#]*) ?[$#]|` + // bash, as Red Hat and Debian set it up
-		`([\w.-]+@[\w.-]+ \S+ ?|([\w.-]+:)?[~/]\S* ?|-?(ba)?sh-[\d.]+|\S+ \[ \S+ \])?[$#%❯➜]( |$)|` +
-		`(PS )?[A-Z]:\\[^>]*>|` +
-		`(\+ |[$#])?(sudo )?((k3s|k0s|microk8s)[ .])?(kubectl|oc|systemctl|crictl|docker) ([\w=./-]+ )*(get|describe|events|status|list-units|--failed|ps)( [\w=,./|-]+)*$)`)
+	// bareCommand is one of ours, pasted without its prompt.
+	bareCommand   = regexp.MustCompile(`^(\+ |[$#])?(sudo )?((k3s|k0s|microk8s)[ .])?(kubectl|oc|systemctl|crictl|docker) ([\w=./-]+ )*(get|describe|events|status|list-units|--failed|ps)( [\w=,./|-]+)*$`)
 	command       = regexp.MustCompile(`[^;|&]* (get|events|describe)\b[^;|&]*`)
 	described     = regexp.MustCompile(` describe (?:(pods?|po)|nodes?|no)[ /](` + objectName + `)(?: -|$| $)`)
 	namespaceFlag = regexp.MustCompile(`.*( (?:-n[ =]?|--namespace[ =])["']?(\d*[a-z][a-z0-9-]*)["']?)(?: |$)`)
@@ -96,25 +93,16 @@ func (l line) isHeader() bool {
 
 // isPrompt reports whether the line is a shell's prompt, or one of our commands alone.
 func (l line) isPrompt() bool {
-	// Both tests spare the lines of a log the pattern.
-	const longest = 500
-	if len(l.text) > longest || l.text == "" || l.text[0] >= '0' && l.text[0] <= '9' {
-		return false
-	}
-	start, _, _ := strings.Cut(l.text, ": ")
-	return (len(start) == len(l.text) || strings.ContainsAny(start, "$#%>❯➜")) && prompt.MatchString(l.words())
+	_, _, isPrompt := logs.Prompt(strings.ReplaceAll(l.text, "\u00a0", " "))
+	return isPrompt || !strings.Contains(l.text, ":") && bareCommand.MatchString(l.words())
 }
 
-var promptHost = regexp.MustCompile(`^(?:\([\w.-]+\) )?\[?[\w.-]+@([\w.-]+)`)
-
 // PromptHost returns the machine that a shell's prompt names, or "" for any other line.
-func PromptHost(raw string) string {
+func PromptHost(raw string) (host string) {
 	if strings.Contains(raw, "@") {
-		if l := unwrap(raw); l.isPrompt() {
-			return append(promptHost.FindStringSubmatch(l.text), "", "")[1]
-		}
+		host, _, _ = logs.Prompt(unwrap(raw).words())
 	}
-	return ""
+	return host
 }
 
 // subject is what a command is asked about: a namespace, or one object and the Node that it is or is on.

@@ -12,6 +12,7 @@ func TestAClientsErrorIsNotTheDaemons(t *testing.T) {
 		"$ crictl ps\n":                     "crictl",
 		"root@w1:~# sudo k3s ctr i ls\n":    "ctr",
 		"[me@w1 ~]$ etcdctl member list\n":  "etcdctl",
+		"me@laptop ~ % etcdctl get a\n":     "etcdctl",
 		"$ crictl logs 0a1b\n":              "k3s",
 		"$ crictl ps\n$ k3s server\n":       "k3s",
 		"$ crictl ps\n\n":                   "k3s",
