@@ -1,4 +1,4 @@
-# What should run on a node and in a cluster, and what each part needs. docs/components.md describes the keys.
+# What should run on a node and in a cluster, and what each part needs. CONTRIBUTING.md describes the keys.
 # A component is of the first entry of its kind that fits it. Entries may share an id, as a unit and a static pod do.
 version: 1
 

@@ -11,7 +11,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/distribution"
 )
 
-// Fix is a repair that a rule offers. docs/writing-fixes.md describes the format.
+// Fix is a repair that a rule offers. docs/rules.md describes the format.
 type Fix struct {
 	ID    string `yaml:"id"`
 	Title string `yaml:"title"`
