@@ -41,7 +41,7 @@ var mayImport = map[string]string{
 	"probes/engine": "probes/bundle probes/collect probes/diagnose probes/export probes/facts probes/fix probes/incident probes/kubeadm probes/logs " +
 		"probes/match probes/redact probes/remote probes/rules probes/source probes/source/archive probes/source/cluster " +
 		"probes/source/node probes/store probes/wait",
-	"probes/source/node": "assets probes/collect probes/etcd probes/etcd/client probes/facts probes/firewall probes/fix probes/incident probes/logs probes/network probes/redact probes/remote " +
+	"probes/source/node": "assets probes/collect probes/diagnose probes/etcd probes/etcd/client probes/facts probes/firewall probes/fix probes/health probes/incident probes/logs probes/network probes/redact probes/remote " +
 		"probes/source probes/wait",
 	"probes/source/cluster": "probes/collect probes/facts probes/fix probes/incident probes/logs probes/match probes/remote " +
 		"probes/source probes/wait",

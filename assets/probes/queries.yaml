@@ -70,6 +70,7 @@ pendingNodeClaims: cluster.unregisteredClaims.map(c, c.metadata.name)
 
 # Reading the API through a control plane.
 offersAPI: present(node.adminConf) && int(port(node.localAddress)) in node.listening
+apiServerAlive: node.apiServerAlive
 localAPIAddress: node.localAddress
 # These are tried in order. super-admin.conf bypasses RBAC, so it is used only while kubeadm has yet to give admin.conf its rights.
 adminKubeconfigs:

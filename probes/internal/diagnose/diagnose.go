@@ -57,6 +57,7 @@ type Source struct {
 type Diagnosis struct {
 	Findings    []Finding
 	Unexplained []Unexplained
+	Firmness    Firmness
 	// Standings and Histories are by node.
 	Standings map[string]Standing
 	Histories map[string]History
@@ -100,7 +101,9 @@ func Diagnose(set *rules.Set, nodes []Node) Diagnosis {
 		history, ended := node.remember(set, byNode[node])
 		d.Standings[node.Name], d.Histories[node.Name], faults = s, history, append(faults, ended...)
 	}
-	d.Findings = rank(slices.DeleteFunc(faults, func(f *fault) bool { return f.hidden }))
+	faults = slices.DeleteFunc(faults, func(f *fault) bool { return f.hidden })
+	d.Findings = rank(faults)
+	d.Firmness = firmness(d.Findings, faults)
 	d.Unexplained = unexplained(set, timelines, healthyOf(&d, timelines))
 	addContext(set, &d, timelines)
 	return d

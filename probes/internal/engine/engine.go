@@ -4,7 +4,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,8 +43,9 @@ type Engine struct {
 	settled  chan struct{}
 
 	// These belong to the event loop. redacted takes the secrets out of each snapshot.
-	state    *incident.State
-	redacted redact.Series[*incident.Snapshot]
+	state      *incident.State
+	redacted   redact.Series[*incident.Snapshot]
+	standstill standstill
 }
 
 // having returns the sources that have a capability.
@@ -63,7 +63,11 @@ func (e *Engine) loop() {
 	timer := time.NewTimer(0)
 	timer.Stop()
 	defer timer.Stop()
-	dirty, next := false, time.Now()
+	dirty, next, least := false, time.Now(), frame
+	if e.options.Once {
+		least = frame / 5 // nothing is drawn, and each diagnosis says what to measure next
+	}
+	var took time.Duration
 	for {
 		select {
 		case <-e.done:
@@ -77,7 +81,10 @@ func (e *Engine) loop() {
 			began := time.Now()
 			e.publish()
 			// On a large fleet, diagnosing takes at most a tenth of this goroutine's time.
-			dirty, next = false, time.Now().Add(max(frame, min(9*time.Since(began), 2*minIdle)))
+			// One slow diagnosis shows little: the first of its kind compiles rules.
+			cost := min(took, time.Since(began))
+			took = time.Since(began)
+			dirty, next = false, time.Now().Add(max(least, min(9*cost, 2*minIdle)))
 			// With no new evidence it takes about a thousandth.
 			timer.Reset(min(max(minIdle, 1000*time.Since(began)), maxIdle))
 		}
@@ -114,11 +121,11 @@ func (e *Engine) publish() {
 	e.reconcile()
 	s := e.state.Snapshot()
 	for _, m := range having[source.Measurer](e.sources) {
-		m.MeasureWanted()
+		m.MeasureWanted(s)
 	}
 	previous := e.Snapshot()
 	wasSettled := previous != nil && previous.Settled
-	s.Live, s.Settled, s.Gaps = len(e.sources) > 0, wasSettled || len(e.awaited()) == 0, append(e.gaps(), s.Gaps...)
+	s.Live, s.Settled, s.Gaps = len(e.sources) > 0, wasSettled || !e.goesOnWaiting(), append(e.gaps(), s.Gaps...)
 	e.snapshot.Store(e.redacted.Next(s))
 	e.changed.Notify()
 	if s.Settled && !wasSettled {
@@ -135,41 +142,11 @@ func (e *Engine) gaps() []incident.Gap {
 	return gaps
 }
 
-// awaited lists what has yet to be read once, as the gaps that it would leave.
-func (e *Engine) awaited() (gaps []incident.Gap) {
-	for _, s := range e.sources {
-		for _, gap := range s.Awaited() {
-			gap.Reason = "no answer before the time limit; raise it with --timeout"
-			gaps = append(gaps, gap)
-		}
-	}
-	return gaps
-}
-
 // Snapshot returns the newest snapshot.
 func (e *Engine) Snapshot() *incident.Snapshot { return e.snapshot.Load() }
 
 // Changed is signalled after a snapshot is published. A signal that nobody takes is not repeated.
 func (e *Engine) Changed() <-chan struct{} { return e.changed }
-
-// Settle waits until everything has been read once. If ctx ends first, it
-// returns what there is, with a gap for everything that is still awaited.
-func (e *Engine) Settle(ctx context.Context) *incident.Snapshot {
-	select {
-	case <-e.settled:
-		return e.Snapshot()
-	case <-e.done:
-		return e.Snapshot()
-	case <-ctx.Done():
-	}
-	late, _ := ask(e, func() (*incident.Snapshot, error) { // it is nil once the session has ended
-		e.publish()
-		late := *e.Snapshot()
-		late.Gaps = append(e.awaited(), late.Gaps...)
-		return &late, nil
-	})
-	return cmp.Or(late, e.Snapshot())
-}
 
 // Refresh measures every node again now, and retries those that are down.
 func (e *Engine) Refresh() {

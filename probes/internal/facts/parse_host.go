@@ -135,6 +135,8 @@ type Process struct {
 	Started time.Time `cel:"started"`
 	// Frozen is true if a signal such as SIGSTOP has stopped it.
 	Frozen bool `cel:"frozen"`
+	// PID is that of the oldest of its processes.
+	PID int64 `cel:"pid"`
 }
 
 // parseProcesses reads /proc/uptime and then lines of /proc/PID/stat.
@@ -149,18 +151,23 @@ func parseProcesses(r reading) (map[string]Process, error) {
 	}
 	processes := map[string]Process{}
 	for _, line := range r.lines()[1:] {
-		_, rest, _ := strings.Cut(line, "(")
+		number, rest, _ := strings.Cut(line, " (")
 		name, rest, _ := strings.Cut(rest, ") ")
 		fields := strings.Fields(rest)
 		if len(fields) <= startField {
 			return nil, errors.New("a line of /proc/PID/stat is too short")
 		}
 		ticks, err := strconv.ParseInt(fields[startField], 10, 64)
-		if err != nil {
-			return nil, err
+		pid, unnumbered := strconv.ParseInt(number, 10, 64)
+		if err != nil || unnumbered != nil {
+			return nil, errors.Join(err, unnumbered)
 		}
-		age := max(processes[name].Age, uptime-ticks/ticksPerSecond)
-		processes[name] = Process{Age: age, Started: r.at.Add(-time.Duration(age) * time.Second), Frozen: processes[name].Frozen || fields[0] == "T"}
+		p := processes[name]
+		if age := max(uptime-ticks/ticksPerSecond, 0); age >= p.Age {
+			p.Age, p.Started, p.PID = age, r.at.Add(-time.Duration(age)*time.Second), pid
+		}
+		p.Frozen = p.Frozen || fields[0] == "T"
+		processes[name] = p
 	}
 	return processes, nil
 }

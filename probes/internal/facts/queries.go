@@ -58,6 +58,7 @@ type Queries struct {
 	PendingNodeClaims string `yaml:"pendingNodeClaims" gives:"lines"`
 
 	OffersAPI        string   `yaml:"offersAPI" gives:"bool"`
+	APIServerAlive   string   `yaml:"apiServerAlive" gives:"bool"`
 	LocalAPIAddress  string   `yaml:"localAPIAddress" gives:"text"`
 	AdminKubeconfigs []string `yaml:"adminKubeconfigs" gives:"data"`
 	SharesCA         string   `yaml:"sharesCA" gives:"bool"`

@@ -56,6 +56,8 @@ type Observation struct {
 	Trouble, Excused rules.Trouble
 	// Doubtful marks a trouble that nothing dates, and that a restart would show too for a moment.
 	Doubtful bool
+	// Frozen marks a process that a signal has stopped. Its ports take connections, and nothing answers.
+	Frozen bool
 	// From is when its current or last failed run began. Earlier lines do not explain it.
 	From time.Time
 

@@ -105,6 +105,7 @@ func (r *observer) add(o Observation) {
 func (r *observer) frozen(o *Observation, program string) {
 	if o.State == Healthy && r.processes[commOf(program)].Frozen {
 		o.breaks(Failing, rules.Stuck, time.Time{}, "hangs: a signal has stopped its process")
+		o.Frozen = true
 	}
 }
 

@@ -25,6 +25,7 @@ func (s *State) Snapshot() *Snapshot {
 	for _, m := range s.All() {
 		s.Apply(Remembered{m, diagnosis.Histories[m.Name]})
 	}
+	s.Firmness = diagnosis.Firmness
 	snapshot := &Snapshot{
 		Time: s.Now, API: s.API, Findings: diagnosis.Findings, Unexplained: diagnosis.Unexplained, Components: diagnosis.Standings[""].Components,
 		Actions: slices.Clone(s.Actions), InForce: s.InForce(), Marks: slices.Clone(s.Marks), Unlisted: s.unlistedNodes(),

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/etcd"
 	"github.com/kbtui/kbtui/probes/internal/facts"
 	"github.com/kbtui/kbtui/probes/internal/fix"
@@ -55,6 +56,8 @@ type State struct {
 
 	// Watched is true once all evidence has been read, and more may come.
 	Watched bool
+	// Firmness is that of the last diagnosis.
+	Firmness diagnose.Firmness
 
 	// began is the time of the first Tick.
 	began time.Time

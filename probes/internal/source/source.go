@@ -6,6 +6,7 @@
 package source
 
 import (
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -21,16 +22,39 @@ type Source interface {
 	Reconcile()
 	// Gaps lists what cannot be read.
 	Gaps() []incident.Gap
-	// Awaited lists what has yet to be read once. The gaps need no Reason.
-	Awaited() []incident.Gap
+	// Awaited lists what has yet to be read once.
+	Awaited() []Awaited
+	// StopWaiting ends, for good, every wait for a Connection or a SilentAPI. What they would have given is unknown, and a gap.
+	StopWaiting()
 }
+
+// Awaited is something that has yet to be read once. Node and Source are those of the gap that it would leave.
+type Awaited struct {
+	Node, Source string
+	Kind         Wait
+}
+
+// Wait is a kind of thing that is awaited.
+type Wait int
+
+const (
+	// Reading is what is on its way: a login, logs, facts or objects.
+	Reading Wait = iota
+	// Connection is the answer to one that a machine has made, which may never come.
+	Connection
+	// SilentAPI is a way into an API that has had time to answer, and of which no server is seen to be alive.
+	SilentAPI
+)
+
+// ErrNotAwaited is why something is unknown after StopWaiting.
+var ErrNotAwaited = errors.New("no answer yet when the cause was known; with --bundle, kbtui waits for it")
 
 // Measurer is a Source that can measure a machine on request.
 type Measurer interface {
 	// Refresh measures the machine again now, or retries its connection.
 	Refresh(m *incident.Machine)
-	// MeasureWanted is called after each diagnosis, to measure what that found lacking.
-	MeasureWanted()
+	// MeasureWanted is called after each diagnosis, to measure what that found lacking or in doubt.
+	MeasureWanted(*incident.Snapshot)
 }
 
 // Adder is a Source that can read another host.

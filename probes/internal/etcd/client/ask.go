@@ -47,11 +47,16 @@ func (m Member) Ask(ctx context.Context) (etcd.Status, Histogram) {
 	})
 	limited, cancel := context.WithTimeoutCause(ctx, askLimit+m.Node.Lag(), errSilent)
 	defer cancel()
+	var listed etcd.Status
+	askPeerPort := sync.OnceFunc(func() { _ = m.readPeerPort(ctx, &listed) }) // problem says why the list is missing
+	early := time.AfterFunc(askLimit/6+m.Node.Lag(), askPeerPort)
 	problem := m.Use(limited, func(ctx context.Context, c *clientv3.Client) error { return readStatus(ctx, c, &status) })
+	early.Stop()
 	both.Wait()
 	// A learner refuses the request, and a member serves no client between its start and its first quorum.
 	if len(status.Members) == 0 && (status.Serves || unmeasured == nil || errors.Is(problem, errSilent)) {
-		_ = m.readPeerPort(ctx, &status) // problem says why the list is missing
+		askPeerPort()
+		status.Members, status.ClusterID = listed.Members, cmp.Or(listed.ClusterID, status.ClusterID)
 	}
 	if i := slices.IndexFunc(status.Members, func(l etcd.Listed) bool { return l.Name == m.Settings["name"] }); i >= 0 && status.ID == "" && status.Members[i].Name != "" {
 		status.ID = status.Members[i].ID

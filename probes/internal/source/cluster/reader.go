@@ -20,13 +20,12 @@ type reader struct {
 	owner *Source
 	// via is the control plane that it goes through, or nil.
 	via  *incident.Machine
+	api  API
 	stop context.CancelFunc
 	// wanted are the facts that it reads.
 	wanted []*facts.Definition
 
-	// The rest belongs to the event loop. api is nil until there is a client.
-	api API
-	// pending holds the paths that have yet to be listed once.
+	// The rest belongs to the event loop. pending holds the paths that have yet to be listed once.
 	pending map[string]bool
 	lists   map[string]listing
 }
@@ -38,9 +37,9 @@ type listing struct {
 	err     error
 }
 
-func (s *Source) startReader(via *incident.Machine) (*reader, context.Context) {
+func (s *Source) startReader(via *incident.Machine, api API) (*reader, context.Context) {
 	ctx, stop := context.WithCancel(s.ctx)
-	r := &reader{owner: s, via: via, stop: stop, pending: map[string]bool{}, lists: map[string]listing{}}
+	r := &reader{owner: s, via: via, api: api, stop: stop, pending: map[string]bool{}, lists: map[string]listing{}}
 	for _, d := range s.State.Catalogue.Definitions {
 		paths := d.Watch
 		if d.Get != "" {
@@ -53,7 +52,7 @@ func (s *Source) startReader(via *incident.Machine) (*reader, context.Context) {
 			}
 		}
 	}
-	s.reader = r
+	s.reader, s.viaProblem = r, incident.Gap{}
 	s.State.Apply(incident.ClusterRead{ReadsCluster: true})
 	return r, ctx
 }
@@ -74,16 +73,15 @@ func (r *reader) post(change func()) {
 }
 
 // read watches every collection until ctx ends.
-func (r *reader) read(ctx context.Context, api API) {
-	r.post(func() { r.api, r.owner.viaProblem = api, incident.Gap{} })
+func (r *reader) read(ctx context.Context) {
 	watchers := r.owner.Workers.Subgroup()
 	for _, d := range r.wanted {
 		if d.Get != "" {
-			watchers.Go(func() { r.get(ctx, api, d) })
+			watchers.Go(func() { r.get(ctx, d) })
 		}
 		for _, path := range d.Watch {
 			watchers.Go(func() {
-				api.Watch(ctx, path, func(items [][]byte, err error) {
+				r.api.Watch(ctx, path, func(items [][]byte, err error) {
 					list := listing{err: err}
 					if err == nil {
 						list.objects, list.err = d.Decode(items)
@@ -101,10 +99,10 @@ func (r *reader) read(ctx context.Context, api API) {
 }
 
 // get reads a fact that cannot be watched, once.
-func (r *reader) get(ctx context.Context, api API, d *facts.Definition) {
+func (r *reader) get(ctx context.Context, d *facts.Definition) {
 	ctx, cancel := context.WithTimeout(ctx, getLimit)
 	defer cancel()
-	answer, err := api.Do(ctx, http.MethodGet, d.Get, nil)
+	answer, err := r.api.Do(ctx, http.MethodGet, d.Get, nil)
 	var kept strings.Builder
 	for line := range strings.Lines(string(answer)) {
 		if strings.HasPrefix(line, d.Prefix) {
@@ -122,17 +120,17 @@ func (r *reader) get(ctx context.Context, api API, d *facts.Definition) {
 }
 
 // readWhileUp is read for a client whose status nothing else keeps.
-func (r *reader) readWhileUp(ctx context.Context, api API) error {
+func (r *reader) readWhileUp(ctx context.Context) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	pinger := r.owner.Workers.Subgroup()
 	pinger.Go(func() {
 		for wait.For(ctx, pingEvery) {
-			if err := ping(ctx, api); err != nil {
+			if err := ping(ctx, r.api); err != nil {
 				fail(err)
 			}
 		}
 	})
-	r.read(ctx, api)
+	r.read(ctx)
 	pinger.Wait()
 	defer fail(nil)
 	return context.Cause(ctx)

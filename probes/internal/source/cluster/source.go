@@ -2,6 +2,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -58,6 +59,9 @@ type Source struct {
 	*source.Env
 	ctx    context.Context //nolint:containedctx // the life of every reader
 	config Config
+	// waiting ends when a way in that has yet to answer is no longer waited for.
+	waiting     context.Context //nolint:containedctx // see above
+	stopWaiting context.CancelCauseFunc
 
 	// The rest belongs to the event loop. link and reason are about the operator's own client.
 	link   incident.Link
@@ -66,10 +70,13 @@ type Source struct {
 	distrusted time.Time
 	// foreign is set for good once that client turns out to be another cluster's.
 	foreign bool
-	// reader is the way in that is being used, or tried.
+	// reader is the way in that is being used.
 	reader *reader
-	// tried holds when each control plane last failed as a way in, and viaProblem the last reason.
-	tried      map[*incident.Machine]time.Time
+	// trying holds the control planes that are being tried as a way in, tried when each last failed, and viaProblem the last reason.
+	trying map[*incident.Machine]bool
+	tried  map[*incident.Machine]time.Time
+	// lastTry is when the latest try of any way in began.
+	lastTry    time.Time
 	viaProblem incident.Gap
 	logs       apiLogs
 	conditions conditions
@@ -79,9 +86,11 @@ type Source struct {
 // Start begins to read the API, until ctx ends. It must be called before the event loop runs.
 func Start(ctx context.Context, env *source.Env, config Config) *Source {
 	s := &Source{Env: env, ctx: ctx, config: config, link: incident.Off, reason: config.NoAPI, tried: map[*incident.Machine]time.Time{}}
-	s.kubelets = map[*incident.Machine]*kubelet{}
+	s.kubelets, s.trying = map[*incident.Machine]*kubelet{}, map[*incident.Machine]bool{}
+	s.waiting, s.stopWaiting = context.WithCancelCause(ctx)
 	if config.API != nil {
 		s.link = incident.Connecting
+		s.beginTry()
 		s.Workers.Go(s.monitorAPI)
 	}
 	s.State.Apply(s.status())
@@ -109,16 +118,16 @@ func ping(ctx context.Context, api API) error {
 // monitorAPI keeps the status of the operator's own client.
 func (s *Source) monitorAPI() {
 	for {
-		link, err := incident.Up, ping(s.ctx, s.config.API)
+		link, err := incident.Up, ping(s.waiting, s.config.API)
 		if err != nil {
-			link = incident.Down
+			link, err = incident.Down, cmp.Or(context.Cause(s.waiting), err)
 		}
 		s.Post(func() {
 			if time.Since(s.distrusted) > distrustFor {
 				s.link, s.reason = link, source.RedactedError(err)
 			}
 		})
-		if !wait.For(s.ctx, pingEvery) {
+		if !wait.For(s.waiting, pingEvery) {
 			return
 		}
 	}
@@ -139,11 +148,11 @@ func (s *Source) chooseAPI() {
 	switch {
 	case s.reader != nil:
 	case direct:
-		r, ctx := s.startReader(nil)
-		s.Workers.Go(func() { r.read(ctx, s.config.API) })
-	case s.config.Through != nil && s.link != incident.Connecting:
+		r, ctx := s.startReader(nil, s.config.API)
+		s.Workers.Go(func() { r.read(ctx) })
+	case s.config.Through != nil && s.link != incident.Connecting && (len(s.trying) == 0 || s.overdue()):
 		if i := slices.IndexFunc(s.State.Machines, s.offersAPI); i >= 0 {
-			s.readThrough(s.State.Machines[i])
+			s.tryThrough(s.State.Machines[i])
 		}
 	}
 }
@@ -182,7 +191,7 @@ func (s *Source) status() incident.APILinked {
 	if s.foreign {
 		status.Link, status.Reason = incident.Off, "ignored: the kubeconfig is for another cluster than the nodes"
 	}
-	if r := s.reader; r != nil && r.via != nil && r.api != nil {
+	if r := s.reader; r != nil && r.via != nil {
 		status.Via = r.via.Name
 	}
 	return status
@@ -209,18 +218,39 @@ func (s *Source) Gaps() []incident.Gap {
 }
 
 // Awaited names the API until it has failed, or every collection and log has been read once.
-func (s *Source) Awaited() []incident.Gap {
-	if r := s.reader; s.link == incident.Connecting || r != nil && (len(r.pending) > 0 || s.logs.polling || s.awaitsKubelets()) {
-		return []incident.Gap{{Source: "api"}}
+func (s *Source) Awaited() []source.Awaited {
+	if r := s.reader; r != nil {
+		if len(r.pending) > 0 || s.logs.polling || s.awaitsKubelets() {
+			return []source.Awaited{{Source: "api"}}
+		}
+		return nil
 	}
-	return nil
+	firstTry := func(m *incident.Machine) bool { return s.trying[m] && s.tried[m].IsZero() }
+	if s.link != incident.Connecting && !slices.ContainsFunc(s.State.Machines, firstTry) {
+		return nil
+	}
+	alive := func(m *incident.Machine) bool {
+		alive, _ := s.State.Scope(m).Bool(facts.Query.APIServerAlive)
+		return alive && s.tried[m].IsZero()
+	}
+	if s.overdue() && !slices.ContainsFunc(s.State.Machines, alive) {
+		return []source.Awaited{{Source: "api", Kind: source.SilentAPI}}
+	}
+	return []source.Awaited{{Source: "api"}}
+}
+
+// StopWaiting gives up the ways in that have yet to answer. One that is in use stays so.
+func (s *Source) StopWaiting() {
+	if s.reader == nil {
+		s.stopWaiting(source.ErrNotAwaited)
+	}
 }
 
 // Access gives a fix the client that is in use, and the machine's own credentials.
 func (s *Source) Access(m *incident.Machine, access *fix.Access) {
 	runner := s.config.Runner(m)
 	access.GetAsAdmin = func(ctx context.Context, address, path string) error { return s.getAsAdmin(ctx, runner, address, path) }
-	if r := s.reader; r != nil && r.api != nil {
+	if r := s.reader; r != nil {
 		access.API = r.api
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/etcd"
 	"github.com/kbtui/kbtui/probes/internal/etcd/client"
 	"github.com/kbtui/kbtui/probes/internal/facts"
-	"github.com/kbtui/kbtui/probes/internal/incident"
 	"github.com/kbtui/kbtui/probes/internal/remote"
 )
 
@@ -20,10 +19,10 @@ const syncWindow = time.Minute
 
 // etcdAsker asks one node's etcd member, round after round.
 type etcdAsker struct {
-	catalogue *facts.Catalogue
-	node      *remote.Runner
-	noKey     bool
-	last      etcd.Status
+	probes *probeSet
+	node   *remote.Runner
+	noKey  bool
+	last   etcd.Status
 	// Syncs are counted since older. newer, from the time renewed, takes its place in time.
 	older, newer client.Histogram
 	renewed      time.Time
@@ -31,8 +30,7 @@ type etcdAsker struct {
 
 // ask returns the fact facts.EtcdStatus, for a round that began at a time and has measured a set.
 func (a *etcdAsker) ask(ctx context.Context, measured facts.Set, began time.Time) facts.Fact {
-	scope := a.catalogue.Scope(facts.Known{Sets: []facts.Set{measured}, NoNode: incident.ErrNotMeasured, NoCluster: incident.ErrNoAPI})
-	settings, err := facts.Get[map[string]string](scope, facts.Query.EtcdSettings)
+	settings, err := facts.Get[map[string]string](a.probes.own(measured), facts.Query.EtcdSettings)
 	if err != nil {
 		if a.last = (etcd.Status{}); facts.IsAbsent(err) {
 			return facts.Absent("the node's etcd member")
@@ -48,7 +46,7 @@ func (a *etcdAsker) ask(ctx context.Context, measured facts.Set, began time.Time
 	}
 	a.tryLinks(ctx, member, &status, began)
 	a.last = status
-	return facts.Asked(a.catalogue, facts.EtcdStatus, status, time.Now())
+	return facts.Asked(a.probes.catalogue, facts.EtcdStatus, status, time.Now())
 }
 
 // tryLinks connects to each peer, since a member goes on counting one as connected while its packets are dropped.

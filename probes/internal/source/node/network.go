@@ -83,6 +83,8 @@ func (w *worker) recheckAfter(runner *remote.Runner) time.Duration {
 func (w *worker) carryOut(ctx context.Context, runner *remote.Runner, plan network.Plan, earlier []network.Try) (report network.Report) {
 	ctx, cancel := context.WithTimeoutCause(ctx, networkLimit, remote.ErrSlow)
 	defer cancel()
+	trying, stop := w.whileAwaited(ctx)
+	defer stop()
 	before := make(map[network.Target]network.Try, len(earlier))
 	for _, try := range earlier {
 		before[try.Target] = try
@@ -99,7 +101,7 @@ func (w *worker) carryOut(ctx context.Context, runner *remote.Runner, plan netwo
 		slots <- struct{}{}
 		triers.Go(func() {
 			defer func() { <-slots }()
-			try := tryTarget(ctx, runner, target, plan.APIServers)
+			try := tryTarget(trying, runner, target, plan.APIServers)
 			if try.At, try.Since = time.Now().UTC(), time.Now().UTC(); try.Failed() && before[target].Failed() || try.Result == before[target].Result {
 				try.Since = before[target].Since
 			}

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/kbtui/kbtui/probes/internal/wait"
 )
 
@@ -24,6 +26,8 @@ const (
 	// firstAtOnce is how many nodes are read for the first time at once, and firstPatience how long each may keep others waiting.
 	// With thousands, kbtui would answer so late that its own time limits took healthy nodes for hung ones.
 	firstAtOnce, firstPatience = 128, 20 * time.Second
+	// extraPerSecond and extraAtOnce bound the whole fleet's rounds that come early, for when all nodes fall ill together.
+	extraPerSecond, extraAtOnce = 5, 16
 )
 
 // pacer shares out the work that every node asks for. It is safe for concurrent use.
@@ -31,10 +35,12 @@ type pacer struct {
 	nodes            atomic.Int64
 	history, tracing gate
 	first            gate
+	// extra grants the rounds that come before their time.
+	extra *rate.Limiter
 }
 
 func newPacer() *pacer {
-	return &pacer{history: make(gate, atOnce), tracing: make(gate, atOnce), first: make(gate, firstAtOnce)}
+	return &pacer{history: make(gate, atOnce), tracing: make(gate, atOnce), first: make(gate, firstAtOnce), extra: rate.NewLimiter(extraPerSecond, extraAtOnce)}
 }
 
 // join returns a new node's place in the fleet.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kbtui/kbtui/assets"
 	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/incident"
 	"github.com/kbtui/kbtui/probes/internal/remote"
 )
 
@@ -47,6 +48,7 @@ type runner interface {
 type probeSet struct {
 	catalogue         *facts.Catalogue
 	prelude, firewall string
+	pulse             string
 	// surveyed is the files and programs whose change on a node's disk makes a probe due.
 	surveyed surveyList
 	shared   sharedFacts
@@ -57,7 +59,10 @@ type probeSet struct {
 func newProbeSet(catalogue *facts.Catalogue) (*probeSet, error) {
 	prelude, err := fs.ReadFile(assets.FS, "probes/prelude.sh")
 	firewall, missing := fs.ReadFile(assets.FS, "probes/firewall.sh")
-	return &probeSet{catalogue: catalogue, prelude: string(prelude), firewall: string(firewall), surveyed: newSurveyList(catalogue.Definitions)}, errors.Join(err, missing)
+	pulse, unread := fs.ReadFile(assets.FS, "probes/pulse.sh")
+	return &probeSet{
+		catalogue: catalogue, prelude: string(prelude), firewall: string(firewall), pulse: string(pulse), surveyed: newSurveyList(catalogue.Definitions),
+	}, errors.Join(err, missing, unread)
 }
 
 // prober measures one node over one connection, and skips the probes whose output cannot have changed. It is for one goroutine.
@@ -157,6 +162,11 @@ func (p *prober) run(ctx context.Context, due func(*facts.Definition) bool, err 
 		}
 	}
 	return p.measured, err
+}
+
+// own returns the scope of the node's facts alone.
+func (s *probeSet) own(measured facts.Set) *facts.Scope {
+	return s.catalogue.Scope(facts.Known{Sets: []facts.Set{measured}, NoNode: incident.ErrNotMeasured, NoCluster: incident.ErrNoAPI})
 }
 
 // choose returns the probes of a wave that are to run, and settles those whose inputs are missing.

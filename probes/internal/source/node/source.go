@@ -3,7 +3,6 @@ package node
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -32,8 +31,14 @@ type Source struct {
 	discovers bool
 	// clusterFacts is the incident's, for workers to learn which addresses to try.
 	clusterFacts atomic.Pointer[facts.Set]
-	// workers belongs to the event loop.
-	workers map[*incident.Machine]*worker
+	// waiting ends when connections from the machines are no longer waited for.
+	waiting     context.Context //nolint:containedctx // see above
+	stopWaiting context.CancelFunc
+	unrest      unrest
+
+	// These belong to the event loop. unawaited has the gaps that StopWaiting has left.
+	workers   map[*incident.Machine]*worker
+	unawaited []incident.Gap
 }
 
 // Start begins to read the hosts, until ctx ends. It must be called before the event loop runs.
@@ -43,6 +48,7 @@ func Start(ctx context.Context, env *source.Env, hosts []incident.Host, dial Dia
 		return nil, err
 	}
 	s := &Source{Env: env, ctx: ctx, dial: dial, probes: probes, pacer: newPacer(), discovers: len(hosts) == 0, workers: map[*incident.Machine]*worker{}}
+	s.waiting, s.stopWaiting = context.WithCancel(ctx)
 	probes.stated = env.State.ClusterFacts
 	s.clusterFacts.Store(&probes.stated)
 	for _, host := range hosts {
@@ -125,7 +131,10 @@ func (s *Source) Refresh(m *incident.Machine) {
 }
 
 // MeasureWanted asks the workers for the deferred facts that rules have read, and for units and addresses that have become known.
-func (s *Source) MeasureWanted() {
+func (s *Source) MeasureWanted(snapshot *incident.Snapshot) {
+	if s.Follow {
+		s.attend(snapshot)
+	}
 	for m, w := range s.workers {
 		w.wantUnits()
 		w.wantNetwork()
@@ -191,23 +200,5 @@ func (s *Source) Gaps() (gaps []incident.Gap) {
 		}
 		gaps = append(gaps, m.LogGaps()...)
 	}
-	return append(gaps, s.State.LoginGaps()...)
-}
-
-// Awaited lists the connections, logs and facts that have yet to arrive.
-func (s *Source) Awaited() (gaps []incident.Gap) {
-	for _, m := range s.State.Machines {
-		await := func(what string, pending bool) {
-			if pending {
-				gaps = append(gaps, incident.Gap{Node: m.Name, Source: what})
-			}
-		}
-		await("ssh", m.Link == incident.Connecting)
-		await("logs", m.Loading || s.workers[m].awaitsUnits())
-		await("network", s.workers[m].awaitsNetwork())
-		await("facts", s.untraced(m) || slices.ContainsFunc(s.wanted(m), func(d *facts.Definition) bool {
-			return errors.Is(m.Facts[d.ID].Problem(), facts.ErrDeferred) // and not merely stale
-		}))
-	}
-	return gaps
+	return slices.Concat(gaps, s.State.LoginGaps(), s.unawaited)
 }

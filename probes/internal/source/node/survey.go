@@ -60,6 +60,17 @@ func (p *prober) surveyScripts() []string {
 	}
 }
 
+// found lists the files that exist.
+func (s survey) found() (files []string) {
+	const numbers = 4
+	for line := range strings.Lines(s.files) {
+		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", numbers+1); len(fields) > numbers && path.IsAbs(fields[numbers]) {
+			files = append(files, fields[numbers])
+		}
+	}
+	return files
+}
+
 func newSurvey(results []remote.Result) survey {
 	if len(results) < 2 {
 		return survey{}

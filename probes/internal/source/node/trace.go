@@ -2,6 +2,7 @@ package node
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
@@ -22,6 +24,8 @@ const (
 	dialLimit = 4 * time.Second
 	// poolTries is how often an address that may be a load balancer's is tried, to meet each of its backends.
 	poolTries = 10
+	// hungTries is how many connections must be silent for such an address to be. All but the first are made after secondAfter.
+	hungTries, secondAfter = 3, 300 * time.Millisecond
 )
 
 // probeEndpoint is tracePath with a single connection, as long as that shows nothing that the earlier fact did not.
@@ -108,35 +112,76 @@ func resolve(ctx context.Context, node *remote.Runner, host string) ([]string, e
 	return ips, nil
 }
 
+// contact is what one connection to an API server has shown.
+type contact struct {
+	state  string
+	served facts.Certificate
+	livez  int64
+	err    error
+}
+
 // tryAddress connects to one address several times, and records the best that it saw.
 func tryAddress(ctx context.Context, node *remote.Runner, p *facts.Path, host, address string, tries int) error {
-	// A pool's backend may hang while the others answer.
-	const hungTries = 3
-	for try := range tries {
-		state, err := connect(ctx, node, p, host, address)
-		if p.State == facts.PathAnswers && state != facts.PathAnswers {
-			return nil
+	began, named := time.Now(), p.Address
+	try := func(ctx context.Context, askLivez bool) contact {
+		return connect(ctx, node, host, address, named, askLivez)
+	}
+	c := firstContact(ctx, min(tries, hungTries), secondAfter+node.Lag(), func(ctx context.Context) contact { return try(ctx, true) })
+	if p.State = c.state; c.err != nil {
+		return c.err
+	}
+	for left := tries - 1; c.state == facts.PathAnswers; left-- {
+		if !slices.ContainsFunc(p.Certificates, func(seen facts.Certificate) bool { return seen.Fingerprint == c.served.Fingerprint }) {
+			p.Certificates = append(p.Certificates, c.served)
 		}
-		if err != nil {
-			return err
-		}
-		p.State = state
-		if state != facts.PathAnswers && (state != facts.PathNoTLS || try+1 == hungTries) {
+		if p.Livez = cmp.Or(p.Livez, c.livez); left == 0 {
 			break
 		}
+		c = try(ctx, p.Livez == 0 && time.Since(began) < dialLimit)
 	}
 	return nil
+}
+
+// firstContact makes one connection. If that is slow or gets no TLS, it makes more beside it, since one of a pool's
+// backends may hang while the others answer. It returns the first that is answered, or else the first that was made.
+func firstContact(ctx context.Context, most int, patience time.Duration, try func(context.Context) contact) contact {
+	ctx, cancel := context.WithCancel(ctx)
+	var tries sync.WaitGroup
+	defer tries.Wait()
+	defer cancel()
+	var first contact
+	ended := make(chan contact, most)
+	tries.Go(func() { first = try(ctx); ended <- first })
+	outstanding := most
+	select {
+	case c := <-ended:
+		if outstanding--; c.state != facts.PathNoTLS {
+			return c
+		}
+	case <-time.After(patience):
+	}
+	for range most - 1 {
+		tries.Go(func() { ended <- try(ctx) })
+	}
+	for range outstanding {
+		if c := <-ended; c.state == facts.PathAnswers {
+			return c
+		}
+	}
+	return first
 }
 
 // cheapCurves leaves out the post-quantum exchange, which costs both ends and here protects nothing.
 var cheapCurves = []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384, tls.CurveP521}
 
-func connect(parent context.Context, node *remote.Runner, p *facts.Path, host, address string) (state string, err error) {
+// connect tries an address, which is one of those of the host and port that are named.
+func connect(parent context.Context, node *remote.Runner, host, address, named string, askLivez bool) (c contact) {
 	ctx, cancel := context.WithTimeout(parent, dialLimit+node.Lag())
 	defer cancel()
 	conn, err := node.DialContext(ctx, "tcp", address)
 	if err != nil {
-		return failedDial(parent, ctx, node, err)
+		c.state, c.err = failedDial(parent, ctx, node, err)
+		return c
 	}
 	defer func() { _ = conn.Close() }()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
@@ -144,16 +189,15 @@ func connect(parent context.Context, node *remote.Runner, p *facts.Path, host, a
 	// The certificate is what is being examined, and no credential is sent.
 	client := tls.Client(conn, &tls.Config{InsecureSkipVerify: true, ServerName: host, CurvePreferences: cheapCurves}) //nolint:gosec // see above
 	if client.Handshake() != nil {
-		return facts.PathNoTLS, context.Cause(parent)
+		return contact{state: facts.PathNoTLS, err: context.Cause(parent)}
 	}
-	served := facts.NewCertificate(client.ConnectionState().PeerCertificates)
-	if !slices.ContainsFunc(p.Certificates, func(c facts.Certificate) bool { return c.Fingerprint == served.Fingerprint }) {
-		p.Certificates = append(p.Certificates, served)
+	c = contact{state: facts.PathAnswers, served: facts.NewCertificate(client.ConnectionState().PeerCertificates)}
+	if askLivez {
+		if c.livez = livez(client, named); c.livez == 0 {
+			c.err = context.Cause(parent)
+		}
 	}
-	if p.Livez == 0 {
-		p.Livez = livez(client, p.Address)
-	}
-	return facts.PathAnswers, nil
+	return c
 }
 
 // failedDial tells what the network said from what merely kept kbtui from asking.
@@ -161,7 +205,7 @@ func failedDial(parent, ctx context.Context, node *remote.Runner, err error) (st
 	text := strings.ToLower(err.Error())
 	switch {
 	case parent.Err() != nil, errors.Is(err, errors.ErrUnsupported):
-		return "", err
+		return "", cmp.Or(context.Cause(parent), err)
 	case ctx.Err() != nil:
 		// Silence is the endpoint's only if the node itself still answers.
 		check, cancel := context.WithTimeout(parent, dialLimit/2+node.Lag())

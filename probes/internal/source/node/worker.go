@@ -50,6 +50,8 @@ type worker struct {
 	refresh, newAddresses wait.Signal
 	wanted                chan []*facts.Definition
 
+	concern concern
+
 	// place is the machine's number in the pacer's schedule.
 	place   int64
 	journal *collect.Journal
