@@ -26,6 +26,7 @@ layouts:
       - {path: etc/kubernetes/manifests/etcd.yaml, fact: node.etcd}
       - {path: 'etc/kubernetes/manifests/kube-vip.ya?ml', fact: node.kubeVip}
       - {path: 'var/log/(syslog|messages|daemon\.log|kern\.log|dpkg\.log|azure|vmware-imc/|aws-routed-eni/|karpenter-).*'}
+      - {path: 'var/log/(auth\.log|secure|cron|mail).*', is: other-log}
       - {path: 'var/log/audit/audit\.log.*', program: audit}
       - {path: 'var/log/(?:pods|containers)/.*'}
       - {path: '(etc|proc|sys|run|usr)/.*', is: nothing}
@@ -77,12 +78,27 @@ layouts:
       - {path: 'cluster-resources/daemonsets/kube-system\.json', is: objects, kind: DaemonSet}
       - {path: 'cluster-resources/deployments/kube-system\.json', is: objects, kind: Deployment}
       - {path: 'cluster-resources/pods/logs/(?P<namespace>[^/]+)/(?P<pod>[^/]+)/(?P<container>[^/]+?)(?P<previous>-previous)?\.log', is: api-log}
-      - {path: 'host-collectors/system/((?P<node>[^/]+)/)?hostos_info.json', fact: node.hostname, lines: '"name": ?"([^"]+)"'}
-      - {path: 'host-collectors/system/((?P<node>[^/]+)/)?sysctl.json', is: sysctls}
-      - {path: 'host-collectors/run-host/((?P<node>[^/]+)/)?(systemctl-.*status|crictl-ps.*)\.txt', is: printed}
-      - {path: 'host-collectors/run-host/((?P<node>[^/]+)/)?sysctl(-all)?\.txt', is: sysctls}
-      - {path: 'host-collectors/journald/((?P<node>[^/]+)/)?[^/]+\.txt'}
-      - {path: 'host-collectors/run-host/((?P<node>[^/]+)/)?(journalctl|dmesg)[^/]*\.txt'}
+      # Of several hosts, each has a folder: below host-collectors, or in earlier releases below that of each collector.
+      - {path: host-collectors/system/node_list.json, is: hosts, lines: '[\[,]\s*"([^"]+)"'}
+      - {path: 'host-collectors/((?P<node>[^/]+)/system|system(/(?P<node>[^/]+))?)/hostos_info.json', fact: node.hostname, lines: '"name": ?"([^"]+)"'}
+      - {path: 'host-collectors/((?P<node>[^/]+)/(system|run-host)|(system|run-host)(/(?P<node>[^/]+))?)/sysctl(-all)?\.(json|txt)', is: sysctls}
+      - {path: 'host-collectors/((?P<node>[^/]+)/)?run-host/uptime\.txt', is: uptime}
+      - {path: 'host-collectors/((?P<node>[^/]+)/run-host|run-host(/(?P<node>[^/]+))?)/(systemctl-.*status|crictl-ps.*)\.txt', is: printed}
+      # The mark before a failed unit moves its words one field on.
+      - path: &services 'host-collectors/((?P<node>[^/]+)/system|system(/(?P<node>[^/]+))?)/systemctl_services\.json'
+        is: printed
+        with: &unitHeader UNIT LOAD ACTIVE SUB DESCRIPTION
+        lines: '"Unit": ?"([^"]+\.service)",\s*"Load": ?"(\S+?)",\s*"Active": ?"(\S+?)",\s*"Sub": ?"(\S+?)"'
+        row: $1 $2 $3 $4 -
+      - {path: *services, is: printed, with: *unitHeader, lines: '"Load": ?"([^"]+\.service)",\s*"Active": ?"(\S+?)",\s*"Sub": ?"failed"', row: $1 $2 failed failed -}
+      - {path: 'host-collectors/.*-stderr\.txt', is: nothing}
+      - {path: 'host-collectors/((?P<node>[^/]+)/journald|journald(/(?P<node>[^/]+))?)/[^/]+\.txt'}
+      - {path: 'host-collectors/((?P<node>[^/]+)/run-host|run-host(/(?P<node>[^/]+))?)/(journalctl|dmesg)[^/]*\.txt'}
+      - {path: 'host-collectors/((?P<node>[^/]+)/)?run-host/(crictl|docker)-logs-apiserver(?P<previous>-previous)?\.txt', namespace: kube-system, container: kube-apiserver}
+      - {path: 'host-collectors/((?P<node>[^/]+)/)?run-host/(crictl|docker)-logs-(?P<container>etcd|kube-[^/]+?)(?P<previous>-previous)?\.txt', namespace: kube-system}
+      - {path: 'host-collectors/((?P<node>[^/]+)/)?syslog/[^/]+'}
+      - {path: 'host-collectors/((?P<node>[^/]+)/)?audit-logs/[^/]+', program: audit}
+      - {path: 'host-collectors/.*audit\.log.*', is: nothing}
       - {path: 'host-collectors/.*\.log(\.[^/]*)?'}
       - {path: '.*\.log', is: other-log}
 
@@ -141,13 +157,16 @@ layouts:
     files:
       - {path: kernel/uname.txt, fact: node.hostname, lines: &uname '^Linux (\S+) '}
       - {path: sysctls/sysctl_all.txt, is: sysctls}
+      - {path: networking/resolv.conf, fact: node.nameservers, lines: *nameservers}
       - {path: system/services.txt, is: printed}
       - {path: kubelet/kubeconfig.yaml, fact: node.kubeletConf, lines: *server}
       - {path: 'kubelet/(kubelet-)?config.json(.d/.+)?', fact: node.kubeletConfig}
       - {path: containerd/containerd-config.txt, fact: node.containerd, as: /etc/containerd/config.toml, with: *containerdMain}
       - {path: containerd/containerd-config.txt, fact: node.containerd, as: dump}
       - {path: kubelet/kubelet.log, expected: true}
-      - {path: 'containerd/containerd-log.txt|docker/docker.log|nodeadm/.*\.log'}
+      - {path: 'containerd/containerd-log.txt|docker/docker.log|nodeadm/.*\.log|sandbox-image/.*'}
+      - {path: var_log/user-data.log, program: cloud-init}
+      - {path: var_log/cron, is: other-log}
       - {path: 'var_log/(messages|syslog|cloud-init|aws-routed-eni/|kube-proxy).*'}
       - {path: kernel/dmesg.human.current}
       - {path: 'kernel/dmesg\..*'}
@@ -233,11 +252,14 @@ layouts:
     recognise: [[bootstrap/journals]]
     files:
       - {path: '(control-plane/)?(?P<node>[^/]+)/network/hostname.txt', fact: node.hostname}
+      - {path: gather.log, is: hosts, lines: '^Collecting info from (\S+)'}
       - {path: resources/nodes.json, is: objects, kind: Node}
       - {path: 'resources/(pods|events)\.json', is: objects}
       - {path: '(control-plane/)?(?P<node>[^/]+)/journals/journal\.log(\.gz)?'}
       - {path: '(control-plane/)?(?P<node>[^/]+)/journals/.*'}
       - {path: '(control-plane/)?(?P<node>[^/]+)/(containers|pods)/(?P<container>[^/]+)-[0-9a-f]{12,}\.log', namespace: kube-system}
+      # These outlive the bootstrap machine's own control plane.
+      - {path: '(?P<node>bootstrap)/containers/bootstrap-control-plane/(?P<container>[^/]+)\.log', namespace: kube-system}
       - {path: 'control-plane/(?P<node>[^/]+)/(failed-units|unit-status/.*)\.txt', is: printed}
       - {path: '(failed-units|unit-status/.*)\.txt', is: printed, node: bootstrap}
       - {path: 'control-plane/(?P<node>[^/]+)/unit-status/.*\.log'}
@@ -270,5 +292,6 @@ layouts:
     recognise: [[journal.txt, version], [journal.txt, run/cloud-init], [journal.txt, dmesg.txt, cloud-init.log]]
     files:
       - {path: run/cloud-init/instance-data.json, fact: node.hostname, lines: '"local_hostname": "([\w-]+)[\w.-]*"'}
-      - {path: 'journal(-previous)?\.txt|dmesg\.txt|(var/log/)?cloud-init[^/]*\.log.*'}
+      - {path: 'journal(?P<previous>-previous)?\.txt', name: journal.txt}
+      - {path: 'dmesg\.txt|(var/log/)?cloud-init[^/]*\.log.*'}
       - {path: '.*', is: nothing}

@@ -4,7 +4,7 @@ version: 1
 
 # The lines in which the kubelet, the runtime or a controller says why it cannot run a pod.
 blame: >-
-  Error syncing pod|sandbox|pull(ing)? ?(and unpack )?image|process (manifest|config|watch)|Failed(Create|Mount|Scheduling| pod/)|MountVolume|Error creating|failed to admit pod|syncing.* failed
+  Error syncing pod|sandbox|pull(ing)? ?(and unpack )?image|process (manifest|config|watch)|Failed(Create|Mount|Scheduling| pod/)|MountVolume|Error creating|failed to admit pod|syncing.* failed|Listed pod/
 
 # The messages that say only that something else has failed or does not answer. Any other is quoted before them.
 vague: >-

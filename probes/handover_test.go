@@ -86,6 +86,78 @@ func TestNoFileIsPassedOver(t *testing.T) {
 		{"a list on one line", tree{"f": strings.NewReplacer("\n  ", "", "\n", "").Replace(list("Node", node("w1", "Unknown", "")))}, "f", "w1() | node-not-ready@w1 |"},
 		{"a list in Markdown", tree{"f": "```json\n" + list("Node", node("w1", "Unknown", "")) + "```\n"}, "f", "w1() | node-not-ready@w1 |"},
 		{"pods that wait for a Node", tree{"f": "NAMESPACE   NAME   READY   STATUS   RESTARTS   AGE\nkube-system   coredns-5f559b579b-8b7kk   0/1   Pending   0   3h\n"},
-			"f", "local(f=2) | component-not-starting/coredns@local |"},
+			"f", "local(api/conditions=1 f=2) | component-not-starting/coredns@local |"},
+	})
+}
+
+func TestATerminalSessionIsItsNodes(t *testing.T) {
+	const (
+		nodes = "me@cp1:~$ kubectl get nodes\nNAME   STATUS   ROLES    AGE   VERSION\ncp1    Ready    <none>   9d    v1.34.1\nw1     Ready    <none>   9d    v1.34.1\n"
+		death = " journalctl -o cat -u kubelet\n\"command failed\" err=\"failed to run Kubelet: unknown service runtime.v1.RuntimeService\"\n"
+	)
+	run(t, []archiveCase{
+		{"a fault, and then Ready", tree{"f": "me@cp1:~$" + death + nodes}, "f", "cp1(f=6) w1() |  |"},
+		{"Ready, and then a fault", tree{"f": nodes + "me@cp1:~$" + death}, "f", "cp1(f=6) w1() | cri-plugin-disabled@cp1 |"},
+		{"on another Node", tree{"f": nodes + "[root@w1 ~]#" + death}, "f", "cp1(f=4) w1(f=2) | cri-plugin-disabled@w1 |"},
+		{"on a machine that is no Node", tree{"f": nodes + "[root@w2 ~]#" + death}, "f", "cp1(f=4) local(f=2) w1() | cri-plugin-disabled@local |"},
+		{"beside a dump", tree{"n": twoNodes, "f": "me@cp2:~$" + death}, "n f", "cp1() cp2(f=2) | cri-plugin-disabled@cp2 |"},
+		{"a command's error is no machine's", tree{"f": nodes + "$ kubectl get pod web\nerror: the server doesn't have a resource type\n"}, "f", "cp1() w1() |  |"},
+	})
+}
+
+func TestAPodsRowOrEventIsQuoted(t *testing.T) {
+	const (
+		row       = "NAMESPACE NAME READY STATUS RESTARTS AGE\nkube-system coredns-5f559b579b-8b7kk 0/1 Pending 0 3h\n"
+		described = "$ kubectl -n kube-system describe pod coredns-5f559b579b-8b7kk\nEvents:\n  Type     Reason            Age                From               Message\n" +
+			"  Warning  FailedScheduling  2m (x30 over 3h)   default-scheduler  0/1 nodes are available: no room for it\n"
+	)
+	for text, want := range map[string]string{
+		row: "0/1 Pending 0 3h",
+		row + "\nNAME STATUS ROLES AGE VERSION\ncp1 Ready <none> 9d v1.34.1\n": "0/1 Pending 0 3h",
+		row + described: "no room for it",
+	} {
+		session, err := tree{"f": text}.open(t, "f")
+		must(t, err)
+		if found := session.Snapshot().Findings; len(found) == 0 || len(found[0].Evidence) == 0 || !strings.Contains(found[0].Evidence[0].Text, want) {
+			t.Errorf("%s\ndoes not quote %q: %+v", text, want, found)
+		}
+	}
+}
+
+func TestWhoseDatabaseItIs(t *testing.T) {
+	const panics = "panic: freepages: failed to get all reachable pages\n"
+	run(t, []archiveCase{
+		{"nothing says", tree{"f": panics}, "f", "local(f=1) | component-failed/f@local |"},
+		{"containerd's, by its name", tree{"containerd.log": panics}, "containerd.log", "local(containerd.log=1) | runtime-state-corrupt@local |"},
+		{"by its first line", tree{"f": "INFO[0000] starting containerd\n" + panics}, "f", "local(f=2) | runtime-state-corrupt@local |"},
+		{"etcd's", tree{"f": `{"level":"info","caller":"etcdmain/etcd.go:73","msg":"Running: "}` + "\n" + panics}, "f", "local(f=2) | etcd-data-corrupt@local |"},
+	})
+}
+
+func TestWhatCollectorsWrite(t *testing.T) {
+	host := func(name, sysctl string) tree {
+		return tree{
+			"system/hostos_info.json": `{"name": "` + name + `"}`, "system/sysctl.json": `{"net.ipv4.ip_forward":"` + sysctl + `"}`,
+			"run-host/systemctl-kubelet-status.txt": runs, "journald/kubelet.txt": journal("09:00:00", name, routine),
+		}
+	}
+	w1 := tree{"system/hostos_info.json": `{"name": "w1"}`}
+	run(t, []archiveCase{
+		{"troubleshoot of several hosts", host("n1", "1").in("n1").with(host("n2", "0").in("n2")).with(tree{"system/node_list.json": `{"nodes": ["n1", "n2", "n3"]}`}).in("host-collectors"),
+			"", "n1(journald/kubelet.txt=1) n2(journald/kubelet.txt=1) n3() | ip-forward-disabled@n2 | n3:logs"},
+		{"its containers' logs", w1.with(tree{"run-host/crictl-logs-apiserver-previous.txt": badFlag, "apiserver-audit-logs/k8s-audit.log": noCRI}).in("host-collectors"),
+			"", "w1(pod/kube-system/kube-apiserver-w1/kube-apiserver=1) | apiserver-bad-flag@w1 |"},
+		{"its list of services", w1.with(tree{"syslog/syslog": journal("09:00:00", "w1", routine), "system/systemctl_services.json": `[
+			{"Unit":"containerd.service","Load":"loaded","Active":"active","Sub":"running"},{"Unit":"●","Load":"kubelet.service","Active":"loaded","Sub":"failed"}]`}).in("host-collectors"),
+			"", "w1(host-collectors/syslog/syslog=1) | kubelet-down@w1 |"},
+		{"a master that the bootstrap machine did not reach", tree{"gather.log": "Collecting info from 192.0.2.1\n", "bootstrap/journals/kubelet.log": journal("09:00:00", "localhost", routine)},
+			"", "192.0.2.1() bootstrap(journals/kubelet.log=1) |  | 192.0.2.1:logs"},
+		{"AKS's log of logins", tree{"etc/hostname": "w1", "collect/dpkg.txt": "x", "var/log/auth.log": journal("09:00:00", "w1", "sshd[3]: error: closed")},
+			"", "w1(other/var/log/auth.log=1) |  |"},
+		{"EKS's user data", tree{"kubelet/kubelet.log": journal("09:00:00", "w1", routine), "var_log/user-data.log": "+ bootstrap.sh\n"},
+			"", "w1(kubelet/kubelet.log=1 var_log/user-data.log=1) |  |"},
+		{"a fault of cloud-init's previous boot", tree{
+			"version": "24", "journal-previous.txt": journal("08:00:00", "w1", noCRI), "journal.txt": journal("09:00:00", "w1", routine) + journal("09:05:00", "w1", routine),
+		}, "", "w1(journal.txt=3) |  |"},
 	})
 }

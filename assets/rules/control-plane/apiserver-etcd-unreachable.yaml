@@ -11,7 +11,7 @@ advice: |-
   Read etcd's log{{ node.distribution == 'microk8s' ? ', which here is that of snap.microk8s.daemon-k8s-dqlite' : '' ?? }}. If it is healthy, compare its --listen-client-urls with the API server's --etcd-servers.
 settle: '{{ node.profile.commands.etcdLog }}'
 match:
-  - transient: 'dial tcp \S+:2379: (connect: (connection refused|no route to host)|i/o timeout)|\[-\]etcd(-readiness)? failed|dial unix \S*kine\.sock\S*: connect: (connection refused|no such file)'
+  - transient: 'dial tcp \S+:2379: ((connect|getsockopt): (connection refused|no route to host)|i/o timeout)|\[-\]etcd(-readiness)? failed|dial unix \S*kine\.sock\S*: connect: (connection refused|no such file)'
     notFrom: etcd|kubeadm
     # kubeadm's liveness probe ends the API server, and so its log, after 80s without etcd.
     grace: 60s
@@ -38,6 +38,7 @@ examples:
   match:
     - 'grpc: addrConn.createTransport failed to connect to {Addr: "127.0.0.1:2379"}. Err: "transport: Error while dialing: dial tcp 127.0.0.1:2379: connect: connection refused"'
     - 'F0603 09:15:24.100391 1 instance.go:226] Error creating leases: error creating storage factory: context deadline exceeded'
+    - 'client: etcd cluster is unavailable or misconfigured; error #0: dial tcp 127.0.0.1:2379: getsockopt: connection refused'
     - 'Error from server: etcdserver: request timed out'
     - 'Error while dialing: dial unix /var/snap/microk8s/1/var/kubernetes/backend/kine.sock:12379: connect: connection refused'
   ignore:

@@ -10,18 +10,16 @@ advice: |-
   Copy the data folder before anything else. If the other members are healthy, remove this one, move its folder aside and add it again. If it is the only one, restore a snapshot with etcdutl snapshot restore.
 settle: etcdutl snapshot status {{ node.profile.paths.etcdData }}/member/snap/db
 match:
-  - decisive: '(wal|walpb|snap): (crc mismatch|file not found|snapshot (not found|mismatch|file doesn''t exist)|conflicting metadata|max entry size limit exceeded|slice bounds out of range)|failed to (read WAL|repair WAL|recover v3 backend from snapshot|find database snapshot file)|recovering backend from snapshot error|read wal error|database file \S+ (of the backend )?is missing|raft log corrupted, truncated, or lost|state\.commit \d+ is out of range'
+  - decisive: '(wal|walpb|snap): (crc mismatch|file not found|snapshot (not found|mismatch|file doesn''t exist)|conflicting metadata|max entry size limit exceeded|slice bounds out of range)|failed to (read WAL|repair WAL|recover v3 backend from snapshot|find database snapshot file)|recovering backend from snapshot error|read wal error|database file \S+ (of the backend )?is missing|raft log corrupted, truncated, or lost|state\.commit \d+ is out of range|mvcc: cannot unmarshal event|backend/backend\.go.*failed to open database.*(invalid database|checksum error|file size too small)|backend: cannot open database.*(invalid database|checksum error|file size too small)'
     dies: true
   - decisive: 'etcdserver: corrupt cluster|alarm:? ?"?:?"?CORRUPT|found data inconsistency with peers'
     unless: 'disarm|deactivate'
     quiet: 5m
   # containerd and many workloads keep their state in the same kind of database.
-  - decisive: 'freepages: failed to get all reachable pages|panic: (invalid (freelist page|page type)|page \d+ already freed|assertion failed: Page expected)|(failed to open|cannot open) database.*(invalid database|checksum error|file size too small)|mvcc: cannot unmarshal event'
+  - decisive: 'freepages: failed to get all reachable pages|panic: (invalid (freelist page|page type)|page \d+ already freed|assertion failed: Page expected)|(failed to open|cannot open) database.*(invalid database|checksum error|file size too small)'
     from: '.*etcd.*|k3s.*|rke2.*|k0s.*'
+    named: true
     dies: true
-# Where no program is named, the stack trace tells whose panic it was.
-clear:
-  - line: 'containerd/containerd/(v2/)?(vendor/\S+/bbolt|(core/)?metadata)\b'
 when: >-
   'CORRUPT' in cluster.etcd.alarms &&
   (node.name == '' ? !cluster.etcd.members.exists(m, m.node != '' && 'CORRUPT' in m.alarms) : 'CORRUPT' in node.etcdMember.alarms)
@@ -69,10 +67,9 @@ examples:
   match:
     - '{"level":"fatal","msg":"failed to read WAL, cannot be repaired","error":"walpb: crc mismatch"}'
     - 'Error from server: etcdserver: corrupt cluster'
-    - 'panic: freepages: failed to get all reachable pages (page 812: multiple references)'
+    - 'Jun 03 09:14:37 cp1 etcd[640]: panic: freepages: failed to get all reachable pages (page 812: multiple references)'
   ignore:
+    - 'panic: freepages: failed to get all reachable pages (page 812: multiple references)'
     - '{"level":"info","msg":"initial corruption checking passed; no corruption"}'
     - 'Jun 03 09:14:37 w1 containerd[640]: panic: invalid freelist page: 12, page type is leaf'
     - 'Jun 03 09:14:37 w1 influxd[640]: panic: freepages: failed to get all reachable pages'
-  clear:
-    - '/go/src/github.com/containerd/containerd/vendor/go.etcd.io/bbolt/db.go:1056 +0xe9'

@@ -15,7 +15,7 @@ match:
   - transient: 'prober detected unhealthy status|health check for peer \w+ could not connect|failed to reach (the )?peer ?URL'
     unless: 'x509|tls:|cluster ID mismatch'
   - hint: 'is unhealthy: failed to commit proposal'
-  - hint: 'etcd cluster is unavailable or misconfigured|\blost leader \w+ at term|dial tcp \S+:2380: (i/o timeout|(connect|getsockopt): (no route to host|connection refused))'
+  - hint: 'etcd cluster is unavailable or misconfigured.*(timeout|deadline|no route|no leader)|\blost leader \w+ at term|dial tcp \S+:2380: (i/o timeout|(connect|getsockopt): (no route to host|connection refused))'
     unless: 'x509|tls:'
 clear:
   - line: 'elected leader \w+ at term|published local member to cluster'
@@ -93,6 +93,7 @@ examples:
     - 'rafthttp: health check for peer 91bc3c398fb3c146 could not connect: dial tcp 192.0.2.11:2380: i/o timeout'
     - 'https://192.0.2.10:2379 is unhealthy: failed to commit proposal: context deadline exceeded'
   ignore:
+    - 'client: etcd cluster is unavailable or misconfigured; error #0: dial tcp 127.0.0.1:2379: getsockopt: connection refused'
     - '{"level":"info","logger":"raft","msg":"8e9e05c52164694d became leader at term 2"}'
   clear:
     - 'raft.node: 8e9e05c52164694d elected leader 8e9e05c52164694d at term 42'

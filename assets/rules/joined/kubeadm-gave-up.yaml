@@ -14,7 +14,7 @@ settle: kbtui scan NODE
 match:
   - hint: 'error execution phase (?P<phase>[\w/-]+).*(context deadline exceeded|timed out waiting|couldn''t initialize a Kubernetes cluster|could not initialize a Kubernetes cluster|failed while waiting|could not bootstrap the admin user|would exceed context deadline)'
     quiet: 24h
-  - hint: '\[kubelet-check\] (It seems like the kubelet isn''t running|The kubelet is not healthy)'
+  - hint: '\[kubelet-check\] (It seems like the kubelet isn''t running|The kubelet is not healthy)|couldn''t initialize a Kubernetes cluster'
     quiet: 24h
   - hint: '\[kubelet-check\] Initial timeout of \S+ passed|\[(api-check|control-plane-check)\] .* is not healthy after|error (uploading|writing) crisocket.*timed out'
     quiet: 24h
@@ -36,6 +36,7 @@ examples:
   match:
     - 'Unfortunately, an error has occurred:'
     - 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
+    - 'couldn''t initialize a Kubernetes cluster'
     - '[kubelet-check] The kubelet is not healthy after 4m0.000603345s'
     - '[control-plane-check] kube-apiserver is not healthy after 4m0.000603345s'
   ignore:

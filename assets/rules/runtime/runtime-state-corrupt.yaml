@@ -14,7 +14,11 @@ match:
   - decisive: 'Failed to run CRI service.*failed to recover state|failed to recover state: failed to'
     unless: 'no space left|too many open files'
     dies: true
-  - decisive: '(io\.containerd\.metadata\.v1\.bolt|/meta(data)?\.db).*(invalid database|checksum error|file size too small)|(containerd|dockerd)\[\d+\]: panic: (invalid freelist page|freepages: |page \d+ already freed|invalid page type)'
+  - decisive: '(io\.containerd\.metadata\.v1\.bolt|/meta(data)?\.db).*(invalid database|checksum error|file size too small)'
+    dies: true
+  - decisive: 'panic: (invalid freelist page|freepages: |page \d+ already freed|invalid page type)'
+    from: containerd|dockerd|docker
+    named: true
     dies: true
   - hint: 'layer not known|Error: image not known|failed to (create|prepare) .*snapshot.*(parent snapshot \S+ does not exist|missing parent)|error reading from content store.*blob not found'
   # These concern single images, and last until those are removed.
@@ -36,10 +40,12 @@ references:
 examples:
   match:
     - 'level=fatal msg="Failed to run CRI service" error="failed to recover state: failed to reserve sandbox name \"etcd-cp1_kube-system_1f0c_2\": name is reserved for \"9ab2\""'
-    - 'containerd[611]: panic: invalid freelist page: 0, page type is unknown<00>'
+    - 'Jun 03 09:14:37 w1 containerd[611]: panic: invalid freelist page: 0, page type is unknown<00>'
+    - 'containerd: failed to open /var/lib/containerd/io.containerd.metadata.v1.bolt/meta.db: invalid database'
     - 'error creating pod sandbox with name "k8s_etcd-cp1": layer not known'
     - 'failed to create containerd container: error unpacking image: failed to get reader from content store: content digest sha256:9ab1: not found'
     - 'failed to mount container k8s_POD_web: readlink /var/lib/containers/storage/overlay/l/ABCD: invalid argument'
     - 'Warning Failed 5m kubelet Error: image not known'
   ignore:
+    - 'panic: invalid freelist page: 0, page type is unknown<00>'
     - 'level=info msg="Start recovering state"'

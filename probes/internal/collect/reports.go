@@ -66,6 +66,11 @@ func NodeConditions(node *core.Node, now time.Time) (lines []logs.Line) {
 	return lines
 }
 
+// PodCondition words one condition of a pod.
+func PodCondition(pod *core.Pod, c core.PodCondition, now time.Time) logs.Line {
+	return lasting(now, c.LastTransitionTime.Time, "kubectl", c.Reason, "pod/"+pod.Namespace+"/"+pod.Name, c.Message)
+}
+
 // PodConditions words why a pod is not scheduled, or its containers wait.
 func PodConditions(pod *core.Pod, now time.Time) (lines []logs.Line) {
 	about, since := "pod/"+pod.Namespace+"/"+pod.Name, time.Time{}

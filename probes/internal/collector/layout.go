@@ -50,6 +50,8 @@ const (
 	Date    Content = "date"
 	Uptime  Content = "uptime"
 	Sysctls Content = "sysctls"
+	// Hosts names the folders of the machines that the collector meant to read, so that one which gave nothing is a gap.
+	Hosts Content = "hosts"
 	// Fact is what the probe of Entry.Fact prints, or one of the files that it lists.
 	Fact Content = "fact"
 )
@@ -64,9 +66,10 @@ func (c Content) IsLog() bool {
 type Entry struct {
 	Path pattern `yaml:"path"`
 	Is   Content `yaml:"is"`
-	// Node and Namespace are for a path that has no such group.
+	// Node, Namespace and Container are for a path that has no such group.
 	Node      string `yaml:"node"`
 	Namespace string `yaml:"namespace"`
+	Container string `yaml:"container"`
 
 	// Name is what the log is called, if not by its path.
 	Name string `yaml:"name"`
@@ -81,9 +84,10 @@ type Entry struct {
 	Kind string `yaml:"kind"`
 
 	Fact string `yaml:"fact"`
-	// Lines keeps only its matches, or their first group.
+	// Lines keeps only its matches, or their first group. Row rewrites each instead, with $1 for a group.
 	Lines pattern `yaml:"lines"`
-	// As is the name under which the probe would list the file, if not its own, and With a line that the probe adds.
+	Row   string  `yaml:"row"`
+	// As is the name under which the probe would list the file, if not its own, and With a line that the probe adds, or a table's header.
 	As   string `yaml:"as"`
 	With string `yaml:"with"`
 }
@@ -170,12 +174,14 @@ func (l *Layout) Roles(path string) []Role {
 			continue
 		}
 		group := func(name string) string {
-			if at := e.Path.whole().SubexpIndex(name); at >= 0 {
-				return groups[at]
+			for at, other := range e.Path.whole().SubexpNames() { // alternatives may each have one
+				if other == name && groups[at] != "" {
+					return groups[at]
+				}
 			}
 			return ""
 		}
-		role := Role{e, i, cmp.Or(group("node"), e.Node), cmp.Or(group("namespace"), e.Namespace), group("pod"), group("container"), group("joined"), group("previous") != ""}
+		role := Role{e, i, cmp.Or(group("node"), e.Node), cmp.Or(group("namespace"), e.Namespace), group("pod"), cmp.Or(group("container"), e.Container), group("joined"), group("previous") != ""}
 		if e.Is.IsLog() {
 			logs = append(logs, role)
 		} else {

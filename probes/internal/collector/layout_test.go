@@ -26,7 +26,7 @@ func TestLayoutsAreSound(t *testing.T) {
 		}
 		for _, e := range l.Files {
 			e.Lines.Regexp()
-			if !e.Is.IsLog() && !slices.Contains([]Content{Dump, Objects, Printed, Properties, Date, Uptime, Sysctls, Fact}, e.Is) ||
+			if !e.Is.IsLog() && !slices.Contains([]Content{Dump, Objects, Printed, Properties, Date, Uptime, Sysctls, Hosts, Fact}, e.Is) ||
 				e.Is == Fact && catalogue.Definition(e.Fact) == nil ||
 				slices.ContainsFunc(e.Path.whole().SubexpNames(), func(name string) bool { return !slices.Contains(groups, name) }) {
 				t.Errorf("%s: %s has an unknown content, fact or group", l.ID, e.Path.text)

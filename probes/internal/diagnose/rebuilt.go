@@ -88,6 +88,7 @@ func stem(source string) string {
 		name = strings.TrimSuffix(strings.TrimSuffix(name, "-"+ending), "_"+ending)
 	}
 	switch {
+	case path.Ext(source) == ".md": // notes are not named after a program
 	case !unnamed.MatchString(name):
 		return name
 	case path.Dir(source) != "." && path.Dir(source) != source:

@@ -26,6 +26,11 @@ func fixture(t testing.TB, name string) string {
 	return string(text)
 }
 
+// whole reports whether an output was understood, and the text had nothing besides.
+func whole(o Output) bool {
+	return len(o.Nodes)+len(o.Pods)+len(o.Events)+len(o.Units)+len(o.Containers) > 0 && !o.Unread && o.Rest == nil
+}
+
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {

@@ -62,7 +62,7 @@ func TestTerminationMessageIsAlsoALog(t *testing.T) {
 	got := Read(strings.Replace(fixture(t, "describe-pod"), "no route\n", "no route\n\nStatus: Failed\npanic: boom\n\n", 1), now)
 	equal(t, "status", each(got.Pods, showStatus), describedStatus)
 	equal(t, "message", got.Pods[0].Status.ContainerStatuses[0].LastTerminationState.Terminated.Message, "no route\nStatus: Failed\npanic: boom")
-	equal(t, "whole", got.Whole, false)
+	equal(t, "whole", whole(got), false)
 }
 
 func TestDescriptionsThatAreCutOrOfAnotherKind(t *testing.T) {
@@ -81,7 +81,7 @@ func TestDescriptionsThatAreCutOrOfAnotherKind(t *testing.T) {
 		got := Read(text, now)
 		equal(t, text, each(got.Pods, showStatus), want)
 		equal(t, text+"nodes", len(got.Nodes), 0)
-		equal(t, text+"whole", got.Whole, want != "")
+		equal(t, text+"whole", whole(got), want != "")
 	}
 }
 
@@ -137,7 +137,7 @@ func TestPodRows(t *testing.T) {
 	} {
 		got := Read(podHeader+"pod/web "+row, now)
 		equal(t, row, each(got.Pods, showStatus), want)
-		equal(t, row+": whole", got.Whole, want != "")
+		equal(t, row+": whole", whole(got), want != "")
 	}
 }
 
@@ -157,7 +157,7 @@ func TestOtherColumnSets(t *testing.T) {
 		got := Read(text, now)
 		equal(t, text, each(got.Pods, func(p core.Pod) string { return showOwner(p) + " " + string(podReadiness(&p)) })+
 			each(got.Nodes, func(n core.Node) string { return n.Name + " " + string(nodeReadiness(&n)) }), want)
-		equal(t, text+": whole", got.Whole, want != "")
+		equal(t, text+": whole", whole(got), want != "")
 	}
 }
 
@@ -201,7 +201,7 @@ func TestNamespaceFromThePrompt(t *testing.T) {
 	} {
 		got := Read(prompt+"\n"+podHeader+"web 1/1 Running 0 1h", now)
 		equal(t, prompt, got.Pods[0].Namespace, want)
-		equal(t, prompt+": whole", got.Whole, true)
+		equal(t, prompt+": whole", whole(got), true)
 	}
 	got := Read("$ kubectl get svc -n shop\n\nAnd elsewhere:\n"+podHeader+"web 1/1 Running 0 1h", now)
 	equal(t, "after prose", got.Pods[0].Namespace, "")
@@ -226,7 +226,7 @@ func TestEventTables(t *testing.T) {
 	} {
 		got := Read(text, now)
 		equal(t, text, each(got.Events, showEvent), want)
-		equal(t, text+": whole", got.Whole, true)
+		equal(t, text+": whole", whole(got), true)
 	}
 }
 
@@ -278,6 +278,6 @@ w1   NotReady   <none>   40d   v1.33.1
 	equal(t, "pods", each(got.Pods, func(p core.Pod) string { return p.Namespace + " " + showOwner(p) + " " + string(podReadiness(&p)) }),
 		"kube-system DaemonSet/cilium@w1 False\nkube-system DaemonSet/kube-proxy@ True\nkube-flannel DaemonSet/kube-flannel-ds@ False")
 	equal(t, "nodes", each(got.Nodes, func(n core.Node) string { return n.Name + " " + string(nodeReadiness(&n)) }), "w1 False")
-	equal(t, "whole", got.Whole, true)
+	equal(t, "whole", whole(got), true)
 	equal(t, "other rows", Read("coredns 2/2 2 2 40d\nstep 1/3 Running the tests\nw1 Ready to join\n", now), Output{})
 }

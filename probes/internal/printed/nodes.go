@@ -32,10 +32,16 @@ func validIP(text string) string {
 	return text
 }
 
+func (r *reader) showsNode(name string) *core.Node {
+	n, _ := r.nodes.slot("", name)
+	r.beforeNodes = len(r.rest) - r.strays
+	return n
+}
+
 // addNode changes only what the row shows of a Node that was printed before.
 func (t *table) addNode(r row) bool {
 	name := strings.TrimPrefix(r.cell("NAME"), "node/")
-	n, _ := t.nodes.slot("", name)
+	n := t.showsNode(name)
 	if n.Name = name; n.CreationTimestamp.IsZero() {
 		n.CreationTimestamp = t.ago(r.cell("AGE"))
 	}
@@ -158,7 +164,7 @@ func (d *description) addNode() bool {
 	if nodeReadiness(&d.node) == "" {
 		return false
 	}
-	n, _ := d.nodes.slot("", d.node.Name)
+	n := d.showsNode(d.node.Name)
 	d.node.CreationTimestamp = cmp.Or(d.node.CreationTimestamp, n.CreationTimestamp)
 	*n = d.node
 	return true

@@ -18,6 +18,9 @@ type pod struct {
 	ownerShown, nodeShown bool
 }
 
+// Listed is the reason of a pod's Ready condition whose message is its row in a table.
+const Listed = "Listed"
+
 var podTable = layout{
 	header: columns(`(NAMESPACE )?NAME READY STATUS RESTARTS AGE( IP)?( NODE)?( NOMINATED)?( GATES)?`),
 	cells: map[string]string{
@@ -70,6 +73,9 @@ func (t *table) podStatus(r row) core.PodStatus {
 	status := core.PodStatus{
 		Phase: core.PodRunning, PodIP: validIP(r.cell("IP")),
 		Conditions: []core.PodCondition{{Type: core.PodReady, Status: conditionStatus(c.Ready && r.cell("passed") == r.cell("gates"))}},
+	}
+	if !c.Ready {
+		status.Conditions[0].Reason, status.Conditions[0].Message = Listed, r.words()
 	}
 	if isInit {
 		status.Phase = core.PodPending

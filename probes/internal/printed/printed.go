@@ -20,11 +20,12 @@ type Output struct {
 	Containers []Container
 	// Latest is the latest past moment that the text states with a known zone, or zero. It does not depend on now.
 	Latest time.Time
-	// Whole says that the text has an output that was understood, and besides only blank lines, shell prompts and Markdown fences.
-	// The journal's lines at the end of a systemctl status are no part of it.
-	Whole bool
-	// Rest holds the lines that are part of no output, where nothing else keeps the text from being Whole.
-	Rest []string
+	// Rest holds the lines that are part of no output, but for shell prompts and Markdown fences. The journal's lines at the end
+	// of a systemctl status are among them. BeforeNodes of them come before the last Node.
+	Rest        []string
+	BeforeNodes int
+	// Unread says that some output was not understood in full.
+	Unread bool
 }
 
 // output reads the lines that follow the first of one command's output.
@@ -57,6 +58,7 @@ type reader struct {
 	rows          map[string]*regexp.Regexp
 	found, unread bool
 	rest          []string
+	beforeNodes   int
 }
 
 // Read finds the outputs of kubectl, systemctl, crictl and docker anywhere in a text. Ages count back from now.
@@ -68,12 +70,9 @@ func Read(text string, now time.Time) Output {
 	if r.close(); !r.found {
 		return Output{}
 	}
-	if r.unread {
-		r.rest = nil
-	}
 	return Output{
 		Nodes: r.nodes.all, Pods: r.ownedPods(), Events: r.events.all, Units: r.units.all, Containers: r.containers.all,
-		Latest: r.latest, Whole: !r.unread && r.rest == nil, Rest: r.rest,
+		Latest: r.latest, Rest: r.rest, BeforeNodes: r.beforeNodes, Unread: r.unread,
 	}
 }
 

@@ -48,10 +48,10 @@ func TestMessyPastesReadLikeCleanOnes(t *testing.T) {
 		for _, file := range fixtures {
 			text := fixture(t, file)
 			got, want := Read(mess.change(text), now), Read(text, now)
-			if mess.whole && !got.Whole {
+			if mess.whole && !whole(got) {
 				t.Errorf("%s, %s: not whole", file, name)
 			}
-			got.Whole, got.Rest = want.Whole, want.Rest
+			got.Unread, got.Rest, got.BeforeNodes = want.Unread, want.Rest, want.BeforeNodes
 			equal(t, file+", "+name, got, want)
 		}
 	}
@@ -68,7 +68,7 @@ func TestALogLineIsNeverPartOfAnOutput(t *testing.T) {
 		all := strings.SplitAfter(fixture(t, file), "\n")
 		for i := range all {
 			for log := range strings.Lines(logLines) {
-				if text := strings.Join(all[:i], "") + log; Read(text, now).Whole {
+				if text := strings.Join(all[:i], "") + log; whole(Read(text, now)) {
 					t.Errorf("whole:\n%s", text)
 				}
 			}

@@ -45,6 +45,8 @@ type Pattern struct {
 	// program. A line of an unknown program passes both.
 	From    string `yaml:"from"`
 	NotFrom string `yaml:"notFrom"`
+	// Named rules out a line whose program is unknown, for words that many programs share.
+	Named bool `yaml:"named"`
 
 	// Grace is how long the lines must go on to show the fault. For a decisive pattern that holds only on a live node.
 	Grace time.Duration `yaml:"grace"`
@@ -134,7 +136,7 @@ func (p *Pattern) Find(program, plain string, into []int) []int {
 	if p.Custom != nil {
 		plain = plain[:min(len(plain), maxMatchSteps/p.Custom.Size)]
 	}
-	if program != "" && (p.from != nil && !p.from.Match(program) || p.notFrom != nil && p.notFrom.Match(program)) {
+	if program == "" && p.Named || program != "" && (p.from != nil && !p.from.Match(program) || p.notFrom != nil && p.notFrom.Match(program)) {
 		return nil
 	}
 	found := p.line.Find(plain, into)

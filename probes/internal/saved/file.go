@@ -70,7 +70,7 @@ func (f *File) Start(limit int) (text []byte, whole bool) {
 // Parser returns a new one for the lines. Those without a year are placed before collected or, if that is zero, around the date
 // that the file or its neighbours give, but not after the file was saved. It knows what the one before it has learnt.
 func (f *File) Parser(collected time.Time) *logs.Parser {
-	p := logs.NewParser(f.Program, cmp.Or(collected, f.Modified))
+	p := logs.NewParser(cmp.Or(f.Program, f.head.program), cmp.Or(collected, f.Modified))
 	if date := cmp.Or(f.head.date, f.nodeDate); collected.IsZero() && !date.IsZero() {
 		p.Around(date)
 	}

@@ -2,8 +2,10 @@ package saved
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"regexp"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/framing"
@@ -19,13 +21,22 @@ type head struct {
 	// unread says why the file holds no log, when all that it holds is a tool's notice.
 	unread           error
 	relayed, journal bool
+	// program is the one that starts its log with this first line, or "".
+	program string
 	// split is framing.File's Split.
 	split func(r io.Reader, each func(raw []byte) error) error
 }
 
+// firstLine has the program's name as a group.
+var firstLine = regexp.MustCompile(`\A[^\n]*(?:"caller":"(etcd)(?:main|server)/|"caller":"embed/(etcd)\.go| \| (etcd)main: |(?:msg="|\] )starting (containerd)\b)`)
+
 func readHead(start []byte) head {
-	f := framing.Detect(start, len(start) < headLen)
-	return head{date: f.Date, split: f.Split, unread: f.Unread, relayed: f.Relayed, journal: f.Journal}
+	const longestBanner = 200
+	f, program := framing.Detect(start, len(start) < headLen), ""
+	if found := firstLine.FindStringSubmatch(string(start[:min(len(start), longestBanner)])); found != nil && !f.Journal {
+		program = cmp.Or(found[1:]...)
+	}
+	return head{program: program, date: f.Date, split: f.Split, unread: f.Unread, relayed: f.Relayed, journal: f.Journal}
 }
 
 func isBlank(text []byte) bool {

@@ -15,6 +15,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/incident"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/match"
+	"github.com/kbtui/kbtui/probes/internal/printed"
 )
 
 // cluster is the objects of all collections, of which the latest counts.
@@ -166,11 +167,23 @@ func (r *reader) logReports() {
 			add(name, collect.ConditionsName, line)
 		}
 	}
+	warned := map[string]bool{}
+	for _, e := range c.events {
+		warned[e.InvolvedObject.Name] = warned[e.InvolvedObject.Name] || e.Type == core.EventTypeWarning
+	}
 	for _, pod := range r.systemPods() {
-		for _, line := range collect.PodConditions(pod, c.asOf) {
-			if c.pasted[pod.Name] == nil {
-				add(pod.Spec.NodeName, collect.ConditionsName, line)
+		var lines []logs.Line
+		if c.pasted[pod.Name] == nil {
+			lines = collect.PodConditions(pod, c.asOf)
+		}
+		for _, condition := range pod.Status.Conditions {
+			// Its row is then all the evidence that there is.
+			if condition.Reason == printed.Listed && len(lines) == 0 && !warned[pod.Name] && pod.Status.Phase != core.PodSucceeded {
+				lines = append(lines, collect.PodCondition(pod, condition, c.asOf))
 			}
+		}
+		for _, line := range lines {
+			add(pod.Spec.NodeName, collect.ConditionsName, line)
 		}
 	}
 }

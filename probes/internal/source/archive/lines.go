@@ -244,8 +244,11 @@ func (r *reader) readByHost(ctx context.Context, h *host, c *census) {
 	h.split = len(c.lines) > 1
 	for i, f := range h.logs {
 		route, name := func(*logs.Line) string { return h.name }, redact.Shown(f.Name)
-		if h.split {
+		if len(c.lines) > 1 {
 			route = r.router(c, i, h.name)
+		}
+		if prompted := r.byPrompt(f, route); prompted != nil {
+			route, h.split = prompted, true
 		}
 		r.stream(ctx, f, func(lines []match.Examined) bool {
 			routed(lines, route, func(node string, run []match.Examined) {
@@ -255,7 +258,7 @@ func (r *reader) readByHost(ctx context.Context, h *host, c *census) {
 			return true
 		})
 		// Among files that are each a machine's, an empty one is a machine that was not read.
-		if h.split && !f.HasText() {
+		if len(c.lines) > 1 && !f.HasText() {
 			f.Problem = errEmpty
 		}
 	}

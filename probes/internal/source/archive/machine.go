@@ -40,9 +40,9 @@ func (r *reader) machineFacts(c *collection, h *host) facts.Set {
 		case collector.Properties:
 			maps.Copy(shown, shownUnits(f.text))
 		case collector.Printed:
-			out := printed.Read(f.text, now)
+			out := *f.shown
 			// Nothing says which of two pastes is the later, or that they are of one machine.
-			out.Units = slices.DeleteFunc(out.Units, func(u printed.Unit) bool {
+			out.Units = slices.DeleteFunc(slices.Clone(out.Units), func(u printed.Unit) bool {
 				return c.layout == nil && u.Active == "active" && slices.ContainsFunc(states.Units, func(other printed.Unit) bool { return other.Name == u.Name })
 			})
 			states.Units, states.Containers = append(states.Units, out.Units...), append(states.Containers, out.Containers...)
@@ -78,8 +78,9 @@ func (f *file) factText() string {
 		return f.text
 	}
 	var kept []string
-	for _, found := range lines.FindAllStringSubmatch(f.text, -1) {
-		kept = append(kept, found[min(1, len(found)-1)])
+	row := cmp.Or(f.role.Row, fmt.Sprint("$", min(1, lines.NumSubexp())))
+	for _, found := range lines.FindAllStringSubmatchIndex(f.text, -1) {
+		kept = append(kept, string(lines.ExpandString(nil, row, f.text, found)))
 	}
 	return strings.Join(kept, "\n")
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/kbtui/kbtui/probes/internal/collector"
 	"github.com/kbtui/kbtui/probes/internal/logs"
-	"github.com/kbtui/kbtui/probes/internal/printed"
 )
 
 // merge adds the objects of a collection that is no older than those before it.
@@ -20,7 +19,7 @@ func (r *reader) merge(c *cluster, from *collection) {
 	if !isArchive && !from.beats {
 		now = cmp.Or(c.asOf, now)
 	}
-	all := from.allObjects(now, c.pasted)
+	all := from.allObjects(now, c.pasted, func(message string) bool { return len(r.examine([]string{message})[0].Hits) > 0 })
 	if all.count() == 0 {
 		return
 	}
@@ -97,21 +96,24 @@ func podState(pod *core.Pod) readiness {
 
 // allObjects returns those that were printed and then those that were saved. Of an archive, it leaves out the printed pods and events if any were saved.
 // It adds to pasted, for a pod whose row is in a log, the host of that log.
-func (c *collection) allObjects(now time.Time, pasted map[string]*host) objects {
+func (c *collection) allObjects(now time.Time, pasted map[string]*host, known func(message string) bool) objects {
 	var prints objects
 	for _, f := range c.states {
 		if f.role.Is != collector.Printed {
 			continue
 		}
-		out := printed.Read(f.text, now)
+		out := f.printed(now)
 		prints.nodes, prints.pods = append(prints.nodes, out.Nodes...), append(prints.pods, out.Pods...)
 		for i := range out.Pods {
 			if f.alsoLog {
 				pasted[out.Pods[i].Name] = c.hosts[f.folder()]
 			}
 		}
-		if !f.alsoLog {
-			prints.events = append(prints.events, out.Events...)
+		for _, e := range out.Events {
+			// The rules see the row of one that is in a log, but a description's row does not name its pod.
+			if !f.alsoLog || e.InvolvedObject.Kind == "Pod" && slices.ContainsFunc(out.Pods, func(p core.Pod) bool { return p.Name == e.InvolvedObject.Name }) && !known(e.Message) {
+				prints.events = append(prints.events, e)
+			}
 		}
 	}
 	// A description says more than a table's row, and so comes later.

@@ -8,9 +8,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/collector"
 	"github.com/kbtui/kbtui/probes/internal/logs"
+	"github.com/kbtui/kbtui/probes/internal/printed"
 	"github.com/kbtui/kbtui/probes/internal/saved"
 )
 
@@ -46,8 +48,13 @@ type file struct {
 	// text is kept of a file of printed states, and alsoLog marks one that is read as a log too.
 	text    string
 	alsoLog bool
-	// parts is the text of a paste by the machine that printed it, of those with units or containers.
-	parts map[string]string
+	// shown is what the text shows, with its ages counted back from shownAt.
+	shown   *printed.Output
+	shownAt time.Time
+	// parts is what a paste shows by the machine that printed it, of those with units or containers.
+	parts map[string]printed.Output
+	// endsInNodes marks a paste in which no fatal line, and none that a rule knows, follows the last of its Nodes.
+	endsInNodes bool
 	// ofWorkload marks the log of a pod that is not the system's.
 	ofWorkload bool
 }
@@ -189,7 +196,7 @@ func (r *reader) addLoose(ctx context.Context, f *saved.File) {
 	case layout != nil:
 		r.addSections(ctx, r.newCollection(layout, f.Node), layout, f)
 	default:
-		if !whole || !r.addPaste(ctx, f, string(start)) {
+		if !whole || !r.addPaste(ctx, log, string(start)) {
 			r.loose.logs = append(r.loose.logs, log)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/facts"
 	"github.com/kbtui/kbtui/probes/internal/incident"
 	"github.com/kbtui/kbtui/probes/internal/logs"
-	"github.com/kbtui/kbtui/probes/internal/printed"
 )
 
 // maxState bounds a file of printed states or of settings.
@@ -62,8 +61,16 @@ func (r *reader) readState(f *file) {
 	switch f.role.Is {
 	case collector.Date:
 		c.stated, ofMachine = later(c.stated, statedTime(f.text)), false
+	case collector.Hosts:
+		for name := range strings.FieldsSeq(f.factText()) {
+			c.host(name)
+		}
+		ofMachine = false
 	case collector.Printed:
-		out := printed.Read(f.text, f.Modified)
+		if f.role.Row != "" {
+			f.text = f.role.With + "\n" + f.factText()
+		}
+		out := f.printed(f.Modified)
 		c.reported, hasNodes, ofMachine = later(c.reported, out.Latest), len(out.Nodes) > 0, showsMachine(out) || f.alsoLog
 		_, beats := (&objects{nodes: out.Nodes}).latest()
 		c.beats = c.beats || beats
