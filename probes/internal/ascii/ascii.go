@@ -3,6 +3,9 @@ package ascii
 
 import "encoding/binary"
 
+// Text is a line in either form.
+type Text interface{ string | []byte }
+
 // word is eight bytes of text, little-endian.
 type word uint64
 
@@ -13,19 +16,13 @@ const each word = 0x0101010101010101
 const topBits = each * 0x80
 
 // load returns the first eight bytes of s. The compiler makes it one instruction.
-func load(s string) word {
+func load[T Text](s T) word {
 	_ = s[7]
 	return word(s[0]) | word(s[1])<<8 | word(s[2])<<16 | word(s[3])<<24 | word(s[4])<<32 | word(s[5])<<40 | word(s[6])<<48 | word(s[7])<<56
 }
 
 // nonASCII is not 0 if a byte is outside ASCII.
 func (w word) nonASCII() word { return w & topBits }
-
-// below is not 0 if an ASCII byte is less than c.
-func (w word) below(c byte) word { return (w - each*word(c)) &^ w & topBits }
-
-// has is not 0 if a byte is c, and may also be if one is not ASCII.
-func (w word) has(c byte) word { return ((w ^ each*word(c)) - each).nonASCII() }
 
 // lower puts ASCII letters in lower case.
 func (w word) lower() word {
@@ -34,7 +31,7 @@ func (w word) lower() word {
 }
 
 // All reports whether the whole text is ASCII.
-func All(s string) bool {
+func All[T Text](s T) bool {
 	var all word
 	for ; len(s) >= 8; s = s[8:] {
 		all |= load(s)
@@ -68,7 +65,7 @@ func lower(c byte) byte {
 }
 
 // HasPrefixFold reports whether s starts with prefix, ignoring the case of ASCII letters. prefix must be in lower case.
-func HasPrefixFold(s, prefix string) bool {
+func HasPrefixFold[T Text](s T, prefix string) bool {
 	if len(s) < len(prefix) {
 		return false
 	}

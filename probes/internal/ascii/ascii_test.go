@@ -16,7 +16,7 @@ func TestEveryByteAtEveryPlace(t *testing.T) {
 				if c < ' ' || c > '~' {
 					printable = place
 				}
-				if printable == place || c == '\\' || c == '&' || c == '#' {
+				if c >= 128 || c == '\\' || c == '&' || c == '#' {
 					ordinary = place
 				}
 				if Printable(s) != printable || Ordinary(s) != ordinary || All(s) != (c < 128) {

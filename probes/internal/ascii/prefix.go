@@ -24,22 +24,33 @@ func Printable(s string) (i int) {
 	return i
 }
 
-// Ordinary is Printable, and also stops at the start of an escape (\, & or #) and at two spaces in a row.
+// unusual marks the first byte that ends Ordinary. next is the word that starts a byte later.
+func (w word) unusual(next word) word {
+	twoSpaces := ((w ^ each*' ') | (next ^ each*' ')) - each
+	return (w | twoSpaces&^next | ((w ^ each*'\\') - each) | ((w ^ each*'&') - each) | ((w ^ each*'#') - each)).nonASCII()
+}
+
+// Ordinary returns how many bytes at the start of s are ASCII, before the start of an escape (\, & or #) or two spaces in a row.
 func Ordinary(s string) (i int) {
-	for last := len(s) - 9; i <= last; i = min(i+8, last) {
-		nine := s[i : i+9]
-		w := load(nine)
-		twoSpaces := (w ^ each*' ') | (load(nine[1:]) ^ each*' ')
-		if stops := w.unprintable() | twoSpaces.below(1) | w.has('\\') | w.has('&') | w.has('#'); stops != 0 {
-			return i + stops.first()
+	for ; i+17 <= len(s); i += 16 {
+		part := s[i : i+17]
+		low, high := load(part).unusual(load(part[1:])), load(part[8:]).unusual(load(part[9:]))
+		if low != 0 {
+			return i + low.first()
 		}
-		if i == last {
-			i += 8
-			break
+		if high != 0 {
+			return i + 8 + high.first()
+		}
+	}
+	// The rest is looked at together with some bytes that are known to be ordinary.
+	if start := len(s) - 17; start >= 0 {
+		part := s[start:]
+		if load(part).unusual(load(part[1:]))|load(part[8:]).unusual(load(part[9:])) == 0 {
+			i = len(s) - 1
 		}
 	}
 	for ; i < len(s); i++ {
-		if c := s[i]; c < ' ' || c > '~' || c == '\\' || c == '&' || c == '#' || c == ' ' && i+1 < len(s) && s[i+1] == ' ' {
+		if c := s[i]; c >= 0x80 || c == '\\' || c == '&' || c == '#' || c == ' ' && i+1 < len(s) && s[i+1] == ' ' {
 			break
 		}
 	}

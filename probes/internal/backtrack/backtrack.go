@@ -49,7 +49,7 @@ func Parse(source string) (*Regexp, error) {
 func (re *Regexp) String() string { return re.source }
 
 // Match reports whether the text holds a match.
-func (re *Regexp) Match(text string) bool {
+func (re *Regexp) Match(text []byte) bool {
 	var buffer [maxGroups * 2]int
 	return re.Find(text, buffer[:0]) != nil
 }
@@ -57,11 +57,11 @@ func (re *Regexp) Match(text string) bool {
 // maxGroups is how many groups most expressions keep within.
 const maxGroups = 16
 
-// Find is regexp's FindStringSubmatchIndex. The result may reuse into.
-func (re *Regexp) Find(text string, into []int) []int {
+// Find is regexp's FindSubmatchIndex. The result may reuse into.
+func (re *Regexp) Find(text []byte, into []int) []int {
 	start := re.start()
 	if start == nil || !ascii.All(text) {
-		return re.standard().FindStringSubmatchIndex(text)
+		return re.standard().FindSubmatchIndex(text)
 	}
 	m := machine{text: text, steps: min(stepsPerByte*(len(text)+16), maxSteps), groups: slices.Grow(into[:0], start.slot)[:start.slot]}
 	for i := range m.groups {
@@ -71,7 +71,7 @@ func (re *Regexp) Find(text string, into []int) []int {
 		found := m.run(start.next, at)
 		switch {
 		case m.steps < 0:
-			return re.standard().FindStringSubmatchIndex(text)
+			return re.standard().FindSubmatchIndex(text)
 		case found:
 			m.groups[0] = at
 			return m.groups

@@ -49,7 +49,7 @@ func TestAnswersAreThoseOfRegexp(t *testing.T) {
 		standard := regexp.MustCompile(source)
 		for range 5 {
 			text := strings.Join(texts.Draw(t, "text"), "")
-			if got, want := re.Find(text, nil), standard.FindStringSubmatchIndex(text); !slices.Equal(got, want) {
+			if got, want := re.Find([]byte(text), nil), standard.FindStringSubmatchIndex(text); !slices.Equal(got, want) {
 				t.Fatalf("%s on %q gives %v, and regexp %v", source, text, got, want)
 			}
 		}
@@ -62,7 +62,7 @@ func TestExponentialSearchIsHandedOver(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := re.Find(strings.Repeat("a", 200)+"c", nil); !slices.Equal(got, []int{0, 201, -1, -1}) {
+	if got := re.Find([]byte(strings.Repeat("a", 200)+"c"), nil); !slices.Equal(got, []int{0, 201, -1, -1}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -74,7 +74,7 @@ func TestFailedRunIsNotSearchedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	re.standard = func() *regexp.Regexp { t.Fatal("it was handed over"); return nil }
-	if re.Match("open " + strings.Repeat("/etc", 50) + strings.Repeat(" .yaml: decoding", 50)) {
+	if re.Match([]byte("open " + strings.Repeat("/etc", 50) + strings.Repeat(" .yaml: decoding", 50))) {
 		t.Error("it matches")
 	}
 }

@@ -62,7 +62,7 @@ func compileAll(re *syntax.Regexp) *node {
 	}
 	built := 0
 	for _, n := range c.nodes {
-		if n.op == opRun && n.class[' '] && n.max-n.min > 8 && !n.lazy && built < maxShiftOrs {
+		if n.op == opRun && n.max-n.min > 8 && !n.lazy && built < maxShiftOrs {
 			n.starts, n.slot, built = newShiftOr(n.next), built, built+1
 		}
 	}

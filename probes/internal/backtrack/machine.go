@@ -1,21 +1,24 @@
 package backtrack
 
 import (
+	"bytes"
 	"regexp/syntax"
-	"strings"
 
 	"github.com/kbtui/kbtui/probes/internal/ascii"
 )
 
 // machine is one search of one ASCII text.
 type machine struct {
-	text   string
+	text   []byte
 	groups []int
 	// steps is what is left of the budget. Below 0, every answer is void.
 	steps int
 	// failed holds, for each run that has starts, the offsets at which what follows it is known not to match.
 	failed [maxShiftOrs]struct{ from, to int32 }
 }
+
+// caseBit tells a letter's cases apart.
+const caseBit = 'a' - 'A'
 
 // run reports whether n and all that follows it match at an offset.
 func (m *machine) run(n *node, at int) bool {
@@ -56,7 +59,7 @@ func (m *machine) run(n *node, at int) bool {
 			at = end
 		case opChoice:
 			for _, choice := range n.choices {
-				if m.run(choice, at) {
+				if (choice.op != opLiteral || at < len(text) && text[at]|caseBit == choice.text[0]|caseBit) && m.run(choice, at) {
 					return true
 				}
 			}
@@ -76,10 +79,12 @@ func (m *machine) run(n *node, at int) bool {
 }
 
 // span returns how much of the text's start is of a run's class.
-func (n *node) span(text string) int {
+func (n *node) span(text []byte) int {
 	if n.dot {
-		line, _, _ := strings.Cut(text, "\n")
-		return len(line)
+		if end := bytes.IndexByte(text, '\n'); end >= 0 {
+			return end
+		}
+		return len(text)
 	}
 	for i, class := 0, n.class; i < len(text); i++ {
 		if !class[text[i]] {

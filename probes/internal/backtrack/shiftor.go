@@ -67,7 +67,7 @@ func newShiftOr(first *node) *shiftOr {
 }
 
 // next returns the first offset from at where a match may start, or one past the end of the text.
-func (o *shiftOr) next(text string, at int) int {
+func (o *shiftOr) next(text []byte, at int) int {
 	if o.length == 0 {
 		return at
 	}
@@ -90,7 +90,7 @@ func (o *shiftOr) next(text string, at int) int {
 }
 
 // previous is next, going back from at as far as stop. It returns -1 when there is no such offset.
-func (o *shiftOr) previous(text string, at, stop int) int {
+func (o *shiftOr) previous(text []byte, at, stop int) int {
 	if o.length == 0 {
 		return at
 	}

@@ -39,7 +39,9 @@ type Hosts struct {
 
 // hostFile is the names of one file. A stretch is a run of lines under one name.
 type hostFile struct {
-	names             map[string]*hostName
+	names map[string]*hostName
+	// ordered holds the names as they first came.
+	ordered           []*hostName
 	current, previous *hostName
 	stretch, lines    int // the current stretch's number, and its length so far
 	// tags holds the processes of the current stretch's latest lines, and before those of the one before it.
@@ -145,7 +147,7 @@ func (f *hostFile) startStretch(line *Line) {
 	n, old := f.names[line.Host], f.current
 	if n == nil {
 		n = &hostName{name: strings.Clone(line.Host)}
-		f.names[n.name] = n
+		f.names[n.name], f.ordered = n, append(f.ordered, n)
 	}
 	booted, long := f.booted, f.lines > nearLines
 	f.current, f.previous, f.before, f.tags = n, old, f.tags, f.before[:0]
@@ -231,7 +233,11 @@ func (l *Line) startsBoot() bool {
 var setsHostName = regexp.MustCompile(`(?:[Hh]ostname set to|[Ss]et hostname to|Changed (?:static )?host ?name to|[Hh]ostname changed (?:from \S+ )?to) [<'"]([\w.-]+)[>'"]`)
 
 func (l *Line) newHostName() string {
-	if !strings.HasPrefix(l.Program, "systemd") && l.Program != "NetworkManager" || !strings.Contains(l.Message(), "name ") {
+	if !strings.HasPrefix(l.Program, "systemd") && l.Program != "NetworkManager" {
+		return ""
+	}
+	// Single bytes are found soonest.
+	if has := func(s string) bool { return strings.Contains(l.Message(), s) }; !has("<") && !has("'") && !has(`"`) || !has("name ") {
 		return ""
 	}
 	if found := setsHostName.FindStringSubmatch(l.Message()); found != nil && !isDefaultName(found[1]) {

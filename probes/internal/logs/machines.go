@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"net/netip"
 	"slices"
@@ -27,6 +28,50 @@ func (h *Hosts) Router(file int) func(*Line) string {
 		}
 		return machine
 	}
+}
+
+// Machines yields the Machine of each of a file's names but the strays, as they first came, with the number of the name's lines.
+func (h *Hosts) Machines(file int) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for _, n := range cmp.Or(h.files[file], &hostFile{}).ordered {
+			if machine := h.Machine(file, n.name); machine != "" && !yield(machine, n.lines) {
+				return
+			}
+		}
+	}
+}
+
+// SeveralNames reports whether the lines have more than one host name, be they one machine's or not.
+func (h *Hosts) SeveralNames() bool {
+	only := ""
+	for _, f := range h.files {
+		for name := range f.names {
+			if only = cmp.Or(only, name); name != only {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// RoutesLike reports whether every line would go to the same machine by the Router of another, which was given only the start of each file.
+func (h *Hosts) RoutesLike(start *Hosts) bool {
+	for file, f := range h.files {
+		for _, n := range f.ordered {
+			same := func(stretch int) bool {
+				return h.machine(file, n.name, stretch) == start.machine(file, n.name, stretch)
+			}
+			// A name's machine changes only at its renames.
+			differs := func(r rename) bool { return !same(r.stretch + 1) }
+			if !same(0) || slices.ContainsFunc(n.renames, differs) {
+				return false
+			}
+			if early := cmp.Or(start.files[file], &hostFile{}).names[n.name]; early != nil && slices.ContainsFunc(early.renames, differs) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (h *Hosts) machine(file int, host string, stretch int) string {

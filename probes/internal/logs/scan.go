@@ -38,6 +38,19 @@ func trimSpaces(s string) string {
 	return s
 }
 
+// indexByFirst is strings.Index, and quicker in a short text that has few of the first byte.
+func indexByFirst(s, part string) int {
+	for i := 0; ; i++ {
+		next := strings.IndexByte(s[i:], part[0])
+		if next < 0 {
+			return -1
+		}
+		if i += next; at(s, i+1) == part[1] && strings.HasPrefix(s[i:], part) {
+			return i
+		}
+	}
+}
+
 // word splits s at its first run of spaces.
 func word(s string) (first, rest string) {
 	i := strings.IndexByte(s, ' ')

@@ -31,7 +31,7 @@ func Split(r io.Reader, each func(raw []byte) error) error {
 }
 
 // BlockLen is enough that handing a block to another goroutine costs little, and little enough to stay in a processor's cache.
-const BlockLen = 256 << 10
+const BlockLen = 1024 << 10
 
 // SplitBlocks is Split for a whole file. It gives many lines at a time where it can, with an LF between them.
 func SplitBlocks(r io.Reader, each func(lines []byte) error) error {

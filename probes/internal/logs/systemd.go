@@ -106,7 +106,7 @@ func (l *Line) beforeExec() bool {
 
 func unitIn(message string) string {
 	for _, suffix := range [...]string{".service", ".mount", ".device"} {
-		if i := strings.Index(message, suffix); i > 0 && !isLetter(at(message, i+len(suffix))) {
+		if i := indexByFirst(message, suffix); i > 0 && !isLetter(at(message, i+len(suffix))) {
 			return message[strings.LastIndexAny(message[:i], " /")+1 : i+len(suffix)]
 		}
 	}

@@ -44,7 +44,7 @@ func (m *Matcher) SwitchedOff() map[*rules.Rule]error {
 }
 
 // find is Pattern.Find, with a user's pattern timed.
-func (m *Matcher) find(p *rules.Pattern, program, plain string, s *scratch) []int {
+func (m *Matcher) find(p *rules.Pattern, program, plain []byte, s *scratch) []int {
 	if p.Custom == nil {
 		return p.Find(program, plain, s.groups[:0])
 	}

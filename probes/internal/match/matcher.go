@@ -38,11 +38,11 @@ type Matcher struct {
 // scratch holds the buffers with which one goroutine matches, so that most lines allocate nothing.
 type scratch struct {
 	filterScratch
-	subjects      subjects
-	plain, folded []byte
-	groups        [32]int
-	hits          []Hit
-	expenses      []expense
+	subjects               subjects
+	program, plain, folded []byte
+	groups                 [32]int
+	hits                   []Hit
+	expenses               []expense
 	// unsampled counts the lines since one was given to the tuner.
 	unsampled int
 	// block and lines are Stream's.
@@ -127,10 +127,11 @@ func (m *Matcher) match(line *logs.Line, s *scratch) []Hit {
 	if len(candidates) == 0 {
 		return nil
 	}
-	return m.try(line.Program, string(plain), candidates, s)
+	s.program = append(s.program[:0], line.Program...)
+	return m.try(s.program, plain, candidates, s)
 }
 
-func (m *Matcher) try(program, plain string, candidates []int, s *scratch) []Hit {
+func (m *Matcher) try(program, plain []byte, candidates []int, s *scratch) []Hit {
 	start := len(s.hits)
 	for _, i := range candidates {
 		pattern, hits := m.patterns[i], s.hits[start:]

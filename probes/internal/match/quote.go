@@ -51,7 +51,7 @@ func Locate(pattern *rules.Pattern, program, text string) (start, end int) {
 		return 0, 0
 	}
 	part := searched(text)
-	if found := pattern.Find(program, logs.Plain(part), nil); found != nil {
+	if found := pattern.Find([]byte(program), []byte(logs.Plain(part)), nil); found != nil {
 		start, end = logs.Locate(part, found[0], found[1])
 	}
 	inText := func(offset int) int {

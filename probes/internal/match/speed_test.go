@@ -61,7 +61,7 @@ func TestSpeedChangesNoAnswer(t *testing.T) {
 		filters = append(filters, newPrefilter(m.tuner.patterns, []byte(strings.Join(sample, ""))))
 	}
 	same := func(t rapid.TB, text string) {
-		slow := m.try("", logs.Plain(text), every, m.scratches.New().(*scratch))
+		slow := m.try(nil, []byte(logs.Plain(text)), every, m.scratches.New().(*scratch))
 		for i, filter := range filters {
 			m.tuner.current.Store(&tuning{filter, lastEvery})
 			if fast := m.Match(logs.Line{Text: text}); !reflect.DeepEqual(fast, slow) {
@@ -79,7 +79,7 @@ func TestSpeedChangesNoAnswer(t *testing.T) {
 		same(t, text)
 		plain := logs.Plain(text)
 		for i, pattern := range m.patterns {
-			if got, want := pattern.Find("", plain, nil), standard[i].FindStringSubmatchIndex(plain); !slices.Equal(got, want) && (got != nil || pattern.Unless == "") {
+			if got, want := pattern.Find(nil, []byte(plain), nil), standard[i].FindStringSubmatchIndex(plain); !slices.Equal(got, want) && (got != nil || pattern.Unless == "") {
 				t.Fatalf("%s is found at %v, and by regexp at %v, in %s", pattern, got, want, plain)
 			}
 		}

@@ -26,18 +26,19 @@ type subjects struct {
 }
 
 // of returns a pattern's named groups, less any that is a secret, or is not a plain name, path or address.
-func (s *subjects) of(pattern *rules.Pattern, plain string, found []int) map[string]string {
+func (s *subjects) of(pattern *rules.Pattern, text []byte, found []int) map[string]string {
 	s.key = s.key[:0]
 	for i, name := range pattern.Groups() {
 		if start, end := found[2*i], found[2*i+1]; name != "" && start >= 0 && end-start <= maxValue {
 			// A line holds no LF.
-			s.key = append(append(append(append(s.key, name...), '='), plain[start:end]...), '\n')
+			s.key = append(append(append(append(s.key, name...), '='), text[start:end]...), '\n')
 		}
 	}
 	subject, known := s.known[string(s.key)]
 	if known || len(s.key) == 0 {
 		return subject
 	}
+	plain := string(text)
 	secrets := redact.Find(plain)
 	for i, name := range pattern.Groups() {
 		if start, end := found[2*i], found[2*i+1]; name != "" && start >= 0 && end-start <= maxValue {

@@ -309,18 +309,28 @@ func (t *Tally) died(run *Run) {
 	if !run.Pattern.Rule.QuoteLastError {
 		return
 	}
-	run.Words = nil
-	for name, program := range t.Programs {
+	var best *Words
+	consider := func(program *Program, words *Words) {
+		// A fatal line of an earlier run does not explain this one.
+		stale := words.Weight == logs.Death && program.Revived.Text != ""
+		if !stale && (best == nil || Telling(*words, *best) < 0) {
+			best = words
+		}
+	}
+	for _, name := range t.names {
 		if !run.IsAbout(name) {
 			continue
 		}
-		for _, words := range program.Words() {
-			// A fatal line of an earlier run does not explain this one.
-			stale := words.Weight == logs.Death && program.Revived.Text != ""
-			if !stale && (run.Words == nil || Telling(words, *run.Words) < 0) {
-				run.Words = &words
-			}
+		program := t.Programs[name]
+		for i := range program.recent {
+			consider(program, &program.recent[i])
 		}
+		if program.Deaths > 0 {
+			consider(program, &program.Death)
+		}
+	}
+	if run.Words = nil; best != nil {
+		run.Words = new(*best)
 	}
 }
 

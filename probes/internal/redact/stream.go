@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kbtui/kbtui/probes/internal/ascii"
@@ -90,14 +91,22 @@ func (c *context) secretsIn(message string) (spans []Span) {
 }
 
 // openers are the other last words after which a secret may follow.
-var openers = wordSet(`data stringData chpasswd passwords EOF`)
+var openers = strings.Fields(`data stringData chpasswd passwords EOF`)
+
+// inName is isNameByte without branches, which the letters and digits of an id make unpredictable.
+var inName = func() (in [256]bool) {
+	for c := range in {
+		in[c] = isNameByte(byte(c))
+	}
+	return in
+}()
 
 // precedesSecret reports whether a message ends as one does whose secret is on the next line. Every line of a log comes here.
 func precedesSecret(message string) bool {
-	if strings.HasSuffix(message, `\`) || strings.Contains(message, "PRIVATE KEY") {
+	// A search stops wherever its first byte is, so a rare one is looked for before it.
+	if strings.HasSuffix(message, `\`) || strings.Contains(message, "Y") && strings.Contains(message, "PRIVATE KEY") {
 		return true
 	}
-	// Searching for " # " stops at every space, so the rare byte is looked for first.
 	if message = strings.TrimSuffix(message, "</name>"); strings.Contains(message, "#") {
 		message, _, _ = strings.Cut(message, " # ")
 	}
@@ -106,14 +115,14 @@ func precedesSecret(message string) bool {
 		end--
 	}
 	start := end
-	for start > 0 && end-start < maxName && isNameByte(message[start-1]) {
+	for first := max(0, end-maxName); start > first && inName[message[start-1]]; {
 		start--
 	}
 	name := message[start:end]
 	if byteAt(message, start-1) == '/' {
 		return false // a path
 	}
-	return (len(name) <= len("stringData") && openers[name]) || hasNameHint(name) && gradeOf(name) != ordinary
+	return slices.Contains(openers, name) || hasNameHint(name) && gradeOf(name) != ordinary
 }
 
 func hasNameHint(name string) bool {

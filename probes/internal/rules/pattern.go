@@ -132,11 +132,11 @@ func (p *Pattern) Required() literals.Requirement { return p.required }
 
 // Find matches the plain text of a program's line. It returns the offsets of
 // the match and of each group, or nil. The result may use the room that into has.
-func (p *Pattern) Find(program, plain string, into []int) []int {
+func (p *Pattern) Find(program, plain []byte, into []int) []int {
 	if p.Custom != nil {
 		plain = plain[:min(len(plain), maxMatchSteps/p.Custom.Size)]
 	}
-	if program == "" && p.Named || program != "" && (p.from != nil && !p.from.Match(program) || p.notFrom != nil && p.notFrom.Match(program)) {
+	if len(program) == 0 && p.Named || len(program) > 0 && (p.from != nil && !p.from.Match(program) || p.notFrom != nil && p.notFrom.Match(program)) {
 		return nil
 	}
 	found := p.line.Find(plain, into)

@@ -80,13 +80,13 @@ func (s *Store) Search(ctx context.Context, q Query) iter.Seq[Found] {
 // test is a regular expression, with the literals that keep it off most lines.
 type test struct {
 	literals.Requirement
-	match func(string) bool
+	match func([]byte) bool
 }
 
 func testsOf(expressions []*regexp.Regexp) []test {
 	tests := make([]test, len(expressions))
 	for i, re := range expressions {
-		tests[i] = test{literals.Requirement{nil}, re.MatchString}
+		tests[i] = test{literals.Requirement{nil}, re.Match}
 		if quick, err := backtrack.Parse(re.String()); err == nil {
 			tests[i] = test{literals.Required(quick.Syntax, 1), quick.Match}
 		}
@@ -163,7 +163,7 @@ func (s *search) in(p *piece, w *scratch) (found []Found) {
 	}
 	for line := range r.lines(p.from, p.to) {
 		matches := func(t test) bool {
-			return (!aligned || t.mayMatch(folded[line.start:line.end])) && t.match(string(r.texts[line.start:line.end]))
+			return (!aligned || t.mayMatch(folded[line.start:line.end])) && t.match(r.texts[line.start:line.end])
 		}
 		if line.severity() < s.Least || slices.ContainsFunc(s.keep, func(t test) bool { return !matches(t) }) || slices.ContainsFunc(s.hide, matches) {
 			continue

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -20,39 +21,58 @@ type census struct {
 	// lines counts those of each machine, and first names the machine of each log's first line that has one.
 	lines map[string]int
 	first []string
+	// partial says that only the start of some log was read.
+	partial bool
 }
 
 var noPatterns = sync.OnceValue(func() *match.Matcher { return match.New(nil) })
 
 func takeCensus(ctx context.Context, files []*file) *census {
-	c := &census{lines: map[string]int{}, first: make([]string, len(files))}
-	names, counts := make([][]string, len(files)), make([]map[string]*int, len(files))
+	return takeCensusOf(ctx, files, math.MaxInt)
+}
+
+// takeCensusOf reads only so many blocks of each log.
+func takeCensusOf(ctx context.Context, files []*file, blocks int) *census {
+	c := &census{}
 	for i, f := range files {
-		if counts[i] = map[string]*int{}; strings.HasPrefix(f.Name, podPrefix) {
+		if strings.HasPrefix(f.Name, podPrefix) {
 			continue
 		}
-		noPatterns().Stream(f.Parser(f.from.known()), f.Blocks(ctx), func(lines []match.Examined) {
-			for j := range lines {
-				line := &lines[j].Line
-				if c.Add(i, line); line.Host != "" && counts[i][line.Host] == nil {
-					name := strings.Clone(line.Host)
-					names[i], counts[i][name] = append(names[i], name), new(int)
+		start := func(yield func([]byte) bool) {
+			left := blocks
+			for block := range f.Blocks(ctx) {
+				if left--; left < 0 || !yield(block) {
+					c.partial = true
+					return
 				}
-				if line.Host != "" {
-					*counts[i][line.Host]++
-				}
-			}
-		})
-	}
-	for i := range files {
-		for _, name := range names[i] {
-			if machine := c.Machine(i, name); machine != "" {
-				c.lines[machine] += *counts[i][name]
-				c.first[i] = cmp.Or(c.first[i], machine)
 			}
 		}
+		noPatterns().Stream(f.Parser(f.from.known()), start, func(lines []match.Examined) { c.add(i, lines) })
 	}
+	c.count(len(files))
 	return c
+}
+
+func (c *census) add(log int, lines []match.Examined) {
+	for i := range lines {
+		c.Add(log, &lines[i].Line)
+	}
+}
+
+// count ends a census of so many logs.
+func (c *census) count(files int) {
+	c.lines, c.first = map[string]int{}, make([]string, files)
+	for i := range files {
+		for machine, lines := range c.Machines(i) {
+			c.lines[machine] += lines
+			c.first[i] = cmp.Or(c.first[i], machine)
+		}
+	}
+}
+
+// bearsOut reports whether a census of the logs' starts gives every line to the same machine as this one.
+func (c *census) bearsOut(guess *census) bool {
+	return len(c.lines) > 1 == (len(guess.lines) > 1) && slices.Equal(c.first, guess.first) && c.RoutesLike(&guess.Hosts)
 }
 
 // busiest is "" if no line names a machine.
@@ -68,15 +88,20 @@ func (c *census) busiest() (name string) {
 // router names the machine of each line of a log, or gives fallback where the log names none.
 func (r *reader) router(c *census, log int, fallback string) func(*logs.Line) string {
 	route, named := c.Router(log), map[string]string{"": fallback}
+	last, node := "", fallback
 	return func(line *logs.Line) string {
 		host := cmp.Or(route(line), c.first[log])
+		if host == last {
+			return node
+		}
 		if _, known := named[host]; !known {
 			named[host] = cmp.Or(r.cluster.nodeNamed(host), host)
 			if len(r.cluster.nodes) > 0 && !isHostName(host) { // some Node, before it had its name
 				named[host] = fallback
 			}
 		}
-		return named[host]
+		last, node = host, named[host]
+		return node
 	}
 }
 

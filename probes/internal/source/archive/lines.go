@@ -53,18 +53,30 @@ func (r *reader) stream(ctx context.Context, f *file, each func([]match.Examined
 	}
 }
 
-// routed calls each for every run of lines that belong to one machine.
-func routed(lines []match.Examined, route func(*logs.Line) string, each func(node string, run []match.Examined)) {
-	start, node := 0, ""
-	for i := range lines {
-		if next := route(&lines[i].Line); next != node {
-			if i > start {
-				each(node, lines[start:i])
+// routed returns a function that calls each once for every machine that has some of its lines, with those.
+func routed(route func(*logs.Line) string, each func(node string, own []match.Examined)) func([]match.Examined) {
+	var nodes []string
+	var owned [][]match.Examined
+	return func(lines []match.Examined) {
+		at, places := -1, map[string]int{}
+		for i := range lines {
+			if node := route(&lines[i].Line); at < 0 || node != nodes[at] {
+				var known bool
+				if at, known = places[node]; !known {
+					at, places[node], nodes = len(nodes), len(nodes), append(nodes, node)
+				}
+				if at == len(owned) {
+					owned = append(owned, nil)
+				}
 			}
-			start, node = i, next
+			owned[at] = append(owned[at], lines[i])
 		}
+		for i, node := range nodes {
+			each(node, owned[i])
+			owned[i] = owned[i][:0]
+		}
+		nodes = nodes[:0]
 	}
-	each(node, lines[start:])
 }
 
 // readArchives reads the logs of all archives. The rotations and restarts of a log make one, and a line that two logs hold counts once.
@@ -79,11 +91,11 @@ func (r *reader) readArchives(ctx context.Context) {
 				route = r.router(takeCensus(ctx, []*file{f}), 0, "")
 			}
 			var fresh []uint64
+			apply := routed(route, func(node string, own []match.Examined) {
+				r.state.Apply(incident.Logged{Machine: r.machine(node), Log: name, Lines: r.seen.without(node, name, own, &fresh)})
+			})
 			r.stream(ctx, f, func(lines []match.Examined) bool {
-				routed(lines, route, func(node string, run []match.Examined) {
-					run = r.seen.without(node, name, run, &fresh)
-					r.state.Apply(incident.Logged{Machine: r.machine(node), Log: name, Lines: run})
-				})
+				apply(lines)
 				if h := c.hosts[f.folder()]; h != nil {
 					h.yielded = true
 				}
@@ -203,16 +215,63 @@ func (r *reader) readLoose(ctx context.Context) {
 			r.shareStates(h, nil)
 			continue
 		}
-		c, writers := takeCensus(ctx, h.logs), map[*saved.File]string{}
+		var c *census
+		read := false
+		if !named && len(r.machines) == 0 && !r.loose.hasZone {
+			c, read = r.readByGuess(ctx, h)
+		} else {
+			c = takeCensus(ctx, h.logs)
+		}
 		if only := c.busiest(); named && len(c.lines) == 1 && isHostName(only) && r.known(h.folder) == "" {
 			h.name = cmp.Or(r.known(only), only)
 		}
-		r.readByHost(ctx, h, c)
+		if !read {
+			r.readByHost(ctx, h, c, nil)
+		}
+		writers := map[*saved.File]string{}
 		for i, f := range h.logs {
-			writers[f.File] = c.first[i]
+			// Among files that are each a machine's, an empty one is a machine that was not read.
+			if writers[f.File] = c.first[i]; len(c.lines) > 1 && !f.HasText() {
+				f.Problem = errEmpty
+			}
 		}
 		r.shareStates(h, writers)
 	}
+}
+
+// guessBlocks is how much of a log is taken to show all its machines.
+const guessBlocks = 8
+
+// readByGuess returns the census of logs that are the first to be read. It spares long ones a pass, by reading them as their starts
+// suggest while it takes the census. If that proves wrong, it takes back what it has read.
+func (r *reader) readByGuess(ctx context.Context, h *host) (c *census, read bool) {
+	guess := takeCensusOf(ctx, h.logs, guessBlocks)
+	if !guess.partial {
+		return guess, false
+	}
+	// The machines that follow each other in a log are not all in its start.
+	if !guess.SeveralNames() {
+		return takeCensus(ctx, h.logs), false
+	}
+	misdated := func() (n int) {
+		for _, f := range h.logs {
+			if f.Misdated() {
+				n++
+			}
+		}
+		return n
+	}
+	c, before, end, redated := &census{}, r.lines, r.loose.localEnd, misdated()
+	r.readByHost(ctx, h, guess, c)
+	if c.count(len(h.logs)); c.bearsOut(guess) && misdated() == redated {
+		return c, true
+	}
+	for _, m := range r.machines {
+		r.state.Apply(incident.Removed{Machine: m})
+	}
+	clear(r.machines)
+	r.lines, r.loose.localEnd = before, end
+	return c, false
 }
 
 // readAsOne takes back what it has read, and reports false, if the lines name two hosts or were put in the wrong year.
@@ -240,7 +299,8 @@ func (r *reader) readAsOne(ctx context.Context, h *host) (one bool) {
 	return one
 }
 
-func (r *reader) readByHost(ctx context.Context, h *host, c *census) {
+// readByHost gives each line to the machine that a census names. It also adds them to next, unless that is nil.
+func (r *reader) readByHost(ctx context.Context, h *host, c, next *census) {
 	h.split = len(c.lines) > 1
 	for i, f := range h.logs {
 		route, name := func(*logs.Line) string { return h.name }, redact.Shown(f.Name)
@@ -250,16 +310,20 @@ func (r *reader) readByHost(ctx context.Context, h *host, c *census) {
 		if prompted := r.byPrompt(f, route); prompted != nil {
 			route, h.split = prompted, true
 		}
+		applyTo := func(node string, own []match.Examined) {
+			r.state.Apply(incident.Logged{Machine: r.machine(node), Log: name, Lines: own})
+		}
+		apply := func(lines []match.Examined) { applyTo(h.name, lines) }
+		if h.split {
+			apply = routed(route, applyTo)
+		}
 		r.stream(ctx, f, func(lines []match.Examined) bool {
-			routed(lines, route, func(node string, run []match.Examined) {
-				r.state.Apply(incident.Logged{Machine: r.machine(node), Log: name, Lines: run})
-			})
+			if next != nil && !strings.HasPrefix(f.Name, podPrefix) {
+				next.add(i, lines)
+			}
+			apply(lines)
 			h.yielded = true
 			return true
 		})
-		// Among files that are each a machine's, an empty one is a machine that was not read.
-		if len(c.lines) > 1 && !f.HasText() {
-			f.Problem = errEmpty
-		}
 	}
 }
