@@ -20,7 +20,7 @@ func TestSizeIsCloseToTheProgramsLength(t *testing.T) {
 func TestALongLineDoesNotOverflowTheStack(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(128 << 20))
 	re, err := Parse(`(((((a)(b)))))*c`)
-	if err != nil || !re.Match(strings.Repeat("ab", 1<<19)+"c") {
+	if err != nil || !re.Match([]byte(strings.Repeat("ab", 1<<19)+"c")) {
 		t.Error("no match", err)
 	}
 }

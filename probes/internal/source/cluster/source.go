@@ -140,6 +140,10 @@ func (s *Source) chooseAPI() {
 		s.State.Apply(incident.APILogsDropped{})
 		s.logs, s.conditions = apiLogs{polling: s.logs.polling}, conditions{}
 		clear(s.kubelets)
+		// What the other cluster has shown so far was never this one's fault, and so has not ended either.
+		for _, m := range s.State.All() {
+			s.State.Apply(incident.Remembered{Machine: m})
+		}
 	}
 	direct := s.link == incident.Up && !s.foreign
 	if r := s.reader; r != nil && (direct != (r.via == nil) || r.via != nil && (r.via.Link != incident.Up || r.via.Removed)) {
