@@ -4,7 +4,7 @@ LINT := $(firstword $(wildcard .tools/bin/golangci-lint) golangci-lint)
 GORELEASER := $(firstword $(wildcard .tools/bin/goreleaser) goreleaser)
 LAB := test/lab/lab.sh
 
-.PHONY: build install dist test race generate screenshot lint e2e bench
+.PHONY: build install dist test sweeps race generate screenshot lint e2e bench
 
 build:
 	go build -o kbtui .
@@ -19,9 +19,13 @@ dist:
 	@command -v $(GORELEASER) >/dev/null || { echo "make dist needs GoReleaser 2: put goreleaser on the PATH, or give GORELEASER=FILE" >&2; exit 1; }
 	KBTUI_VERSION=$$(git describe --tags --always --dirty || echo unknown) $(GORELEASER) release --snapshot --clean --timeout 90m
 
-# On one core, the simulated clusters take close to go test's own limit of ten minutes.
+# Tests often wait, so more packages run at once than there are processors.
 test:
-	go test -timeout 30m -run '$(value RUN)' ./...
+	go test -short -p 4 -run '$(value RUN)' ./...
+
+# Of the tests that try every step of a fix or every line of a log, make test runs a sample. This runs them whole.
+sweeps:
+	go test -run 'AtEachStep|CutAtAnyLine' ./probes/internal/diagnose ./ui/internal/demo/fixes
 
 # The race detector makes tests ten times slower, so it gets the code that runs goroutines:
 # the clients and readers whole, the engine through one test of each way that it is used, and
@@ -29,7 +33,7 @@ test:
 race:
 	go test -race ./kube ./sshx ./probes/internal/remote ./probes/internal/collect ./probes/internal/engine ./probes/internal/source/... ./probes/internal/store
 	go test -race -run 'TestFollowing|TestWaysIntoTheAPI|TestDemoFromCauseToReport' ./ui/internal/cli ./test
-	go test -race -run 'TestConnectionCutAtEachStep|TestNothingIsRestoredUnderARunningCommand|TestTwoOperators|TestRollout' ./ui/internal/demo/fixes
+	go test -race -short -run 'TestConnectionCutAtEachStep|TestNothingIsRestoredUnderARunningCommand|TestTwoOperators|TestRollout' ./ui/internal/demo/fixes
 
 # The rule schema, the rule reference and the list of exported names are written by the tests that check them.
 generate:

@@ -1,12 +1,12 @@
 version: 1
 id: api-lb-no-backend
-title: the API's load balancer has no backend, and closes connections
+title: the API endpoint takes connections, and has no backend that answers
 stage: endpoint
 severity: critical
 symptom: true
 why: >-
-  Something listens at the endpoint and closes each connection before TLS. That is what a TCP balancer does while no
-  API server passes its health check: normal early in kubeadm init, and a fault when it lasts.
+  Something listens at the endpoint and completes no TLS handshake. A TCP balancer closes each connection so while no
+  API server passes its health check, which is normal early in kubeadm init. An API server that hangs leaves them open.
 advice: |-
   Try each API server at its own address. If one answers, correct the load balancer's pool, port and health check (TCP, or HTTPS on /livez). If none does, the cause is on the control planes.
 settle: curl -sk -m 5 https://CONTROL-PLANE:{{ node.profile.ports.api }}/livez

@@ -67,8 +67,12 @@ func TestLabLogs(t *testing.T) {
 // A scan can come at any moment of a good start, and a person may bring any one file of it.
 func TestHealthyLogsCutAtAnyLine(t *testing.T) {
 	rules, lines := newBench(t, nil), labLogs(t, "healthy")
+	fed := 0
 	feed := func(b *bench, line labLine) {
 		b.add(line.node, line.source, line.Line)
+		if fed++; testing.Short() && fed%10 != 0 {
+			return
+		}
 		if slices.ContainsFunc(b.diagnose().Findings, Finding.Sure) {
 			t.Fatalf("after %s %s: %s\n%s", line.node, line.source, line.Text, b.summary())
 		}

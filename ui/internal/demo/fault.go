@@ -78,13 +78,13 @@ func (n *Node) OnStart(unit string, started func() (lastWords string)) {
 
 // Kill ends every process of a program.
 func (n *Node) Kill(program string) {
-	entries, _ := n.machine.FS.ReadDir("/proc") // a node that has booted has it
-	for _, entry := range entries {
-		if dir := "/proc/" + entry.Name(); strings.Contains(n.Read(dir+"/stat"), " ("+program+") ") {
-			n.machine.Remove(dir)
-		}
+	for _, pid := range n.machine.Processes(program) {
+		n.machine.Kill(pid)
 	}
 }
+
+// FreezeAPIServer stops the node's with a signal. Only a cluster that has started may be told to.
+func (n *Node) FreezeAPIServer() { n.world.FreezeAPIServer(n.machine.Name) }
 
 // Backdate sets the time at which a file was last written.
 func (n *Node) Backdate(name string, written time.Time) {

@@ -171,8 +171,8 @@ func firstContact(ctx context.Context, most int, patience time.Duration, try fun
 	return first
 }
 
-// cheapCurves leaves out the post-quantum exchange, which costs both ends and here protects nothing.
-var cheapCurves = []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384, tls.CurveP521}
+// cheapCurves starts with the quickest that every server has. The post-quantum exchange costs both ends, and here protects nothing.
+var cheapCurves = []tls.CurveID{tls.CurveP256, tls.CurveP384, tls.CurveP521}
 
 // connect tries an address, which is one of those of the host and port that are named.
 func connect(parent context.Context, node *remote.Runner, host, address, named string, askLivez bool) (c contact) {

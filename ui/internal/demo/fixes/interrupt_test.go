@@ -48,6 +48,16 @@ func (d *drillSite) kill(o operator, plan probes.Plan, n int, late bool) operato
 // drillSteps counts the steps of everyStep, and its undo has one more.
 const drillSteps = 7
 
+// eachStep numbers them from 0. A short run takes the first and one in the middle.
+func eachStep() (steps []int) {
+	for n := range drillSteps {
+		if !testing.Short() || n%(drillSteps/2+1) == 0 {
+			steps = append(steps, n)
+		}
+	}
+	return steps
+}
+
 func TestKilledAtEachStep(t *testing.T) {
 	t.Parallel()
 	// Finishing a step that has not run is what follows a cut connection.
@@ -56,7 +66,7 @@ func TestKilledAtEachStep(t *testing.T) {
 			t.Run(fmt.Sprintf("%s, the step having run: %t", task, late), func(t *testing.T) {
 				d := startDrill(t, everyStep)
 				o, before := d.open(), d.state()
-				for n := range drillSteps {
+				for _, n := range eachStep() {
 					if late {
 						n++
 					}
@@ -77,7 +87,8 @@ func TestKilledAtEachStep(t *testing.T) {
 func TestKilledAtEachStepOfAnUndo(t *testing.T) {
 	d := startDrill(t, everyStep)
 	o, before := d.open(), d.state()
-	for n := 1; n <= drillSteps; n++ {
+	for _, n := range eachStep() {
+		n++
 		plan := o.plan(drill, "", "cp2")
 		o.ends(plan, "fixed", "")
 		o = d.kill(o, o.planRecorded(probes.Undo, plan.ID), n, true)
@@ -90,7 +101,7 @@ func TestKilledAtEachStepOfAnUndo(t *testing.T) {
 func TestConnectionCutAtEachStep(t *testing.T) {
 	d := startDrill(t, everyStep)
 	o, before := d.open(), d.state()
-	for n := range drillSteps {
+	for _, n := range eachStep() {
 		plan := o.plan(drill, "", "cp2")
 		result := o.Apply(t.Context(), []probes.Plan{plan}, func(line string) {
 			if line == plan.Steps[n].Summary {

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -163,6 +164,17 @@ func (m *Machine) spawn(program string) int {
 		m.lastPID, program, m.now().Sub(m.booted)/clockTick, strings.Repeat(" 0", 27)), 0o444)
 	m.Write(fmt.Sprintf("/proc/%d/comm", m.lastPID), fmt.Sprintf("%.15s\n", program), 0o444)
 	return m.lastPID
+}
+
+// Processes returns the ids of a program's.
+func (m *Machine) Processes(program string) (pids []int) {
+	entries, _ := m.FS.ReadDir("/proc") // a machine that has booted has it
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && strings.Contains(m.Read("/proc/"+entry.Name()+"/stat"), " ("+program+") ") {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 // Kill ends a process.

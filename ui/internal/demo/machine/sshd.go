@@ -56,7 +56,7 @@ func (m *Machine) Exec(ctx context.Context, command string, channel ssh.Channel)
 	defer stdin.Close()
 
 	command, sudo := strings.CutPrefix(strings.TrimPrefix(command, "env LC_ALL=C "), "sudo -n ")
-	stdout, stderr := &serialWriter{to: channel}, &serialWriter{to: channel.Stderr()}
+	stdout, stderr := &batchWriter{to: channel}, &batchWriter{to: channel.Stderr()}
 	status := 1
 	switch {
 	case sudo && m.logins.noSudo.Load():
@@ -66,27 +66,57 @@ func (m *Machine) Exec(ctx context.Context, command string, channel ssh.Channel)
 	default:
 		status = shell.Shell{FS: m.FS, Root: sudo, Programs: m.program}.Run(ctx, stdin, stdout, stderr)
 	}
+	stdout.sending.Wait()
+	stderr.sending.Wait()
 	_, _ = channel.SendRequest("exit-status", false, ssh.Marshal(struct{ Status uint32 }{uint32(status)}))
 }
 
 // Run runs a script as root, and returns its output and exit status.
 func (m *Machine) Run(ctx context.Context, script string) (output string, status int) {
 	var text strings.Builder
-	out := &serialWriter{to: &text}
+	out := &batchWriter{to: &text}
 	status = shell.Shell{FS: m.FS, Root: true, Programs: m.program}.Run(ctx, io.NopCloser(strings.NewReader(script+"\n")), out, out)
+	out.sending.Wait()
 	return text.String(), status
 }
 
-// serialWriter lets a shell's jobs share a channel, which takes one write at a time.
-type serialWriter struct {
-	mu sync.Mutex
-	to io.Writer
+// batchWriter lets a shell's jobs share a channel, which takes one write at a time. Like a real sshd, it sends
+// in one packet what has been written since the last.
+type batchWriter struct {
+	to      io.Writer
+	sending sync.WaitGroup
+
+	mu      sync.Mutex
+	waiting []byte
+	busy    bool
+	err     error
 }
 
-func (w *serialWriter) Write(data []byte) (int, error) {
+func (w *batchWriter) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.to.Write(data)
+	if w.err != nil {
+		return 0, w.err
+	}
+	if w.waiting = append(w.waiting, data...); !w.busy {
+		w.busy = true
+		w.sending.Go(w.send)
+	}
+	return len(data), nil
+}
+
+func (w *batchWriter) send() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.waiting) > 0 && w.err == nil {
+		batch := w.waiting
+		w.waiting = nil
+		w.mu.Unlock()
+		_, err := w.to.Write(batch)
+		w.mu.Lock()
+		w.err = err
+	}
+	w.busy = false
 }
 
 // Forward serves a direct-tcpip channel, through the simulated network.

@@ -114,9 +114,13 @@ type entry struct {
 // find resolves name, and with follow also a link at its end.
 func (f FS) find(name string, follow bool) (entry, error) {
 	at := entry{inode: f.root, parent: f.root, path: "/"}
-	rest := path.Clean("/" + name)[1:]
-	for links := 0; rest != ""; {
+	if !path.IsAbs(name) {
+		name = "/" + name
+	}
+	name = path.Clean(name)
+	for links, rest := 0, name[1:]; rest != ""; {
 		var part string
+		end := len(name) - len(rest)
 		part, rest, _ = strings.Cut(rest, "/")
 		switch {
 		case at.inode == nil:
@@ -127,7 +131,7 @@ func (f FS) find(name string, follow bool) (entry, error) {
 			return at, errPermission
 		}
 		dir := at.path
-		at = entry{inode: at.children[part], parent: at.inode, path: path.Join(dir, part)}
+		at = entry{inode: at.children[part], parent: at.inode, path: name[:end+len(part)]}
 		if at.inode == nil || at.mode&fs.ModeSymlink == 0 || rest == "" && !follow {
 			continue
 		}
@@ -137,7 +141,8 @@ func (f FS) find(name string, follow bool) (entry, error) {
 		if path.IsAbs(string(at.data)) {
 			dir = "/"
 		}
-		rest = path.Join(dir, string(at.data), rest)[1:]
+		name = path.Join(dir, string(at.data), rest)
+		rest = name[1:]
 		at = entry{inode: f.root, parent: f.root, path: "/"}
 	}
 	return at, nil

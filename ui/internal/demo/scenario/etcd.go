@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/kbtui/kbtui/ui/internal/demo/pki"
@@ -32,15 +31,7 @@ type member struct {
 }
 
 // runs reports whether the node has a process of a program.
-func (n *node) runs(program string) bool {
-	entries, _ := n.FS.ReadDir("/proc") // a node that has booted has it
-	for _, entry := range entries {
-		if strings.Contains(n.Read("/proc/"+entry.Name()+"/stat"), " ("+program+") ") {
-			return true
-		}
-	}
-	return false
-}
+func (n *node) runs(program string) bool { return len(n.Processes(program)) > 0 }
 
 func (n *node) isEtcdMember() bool {
 	return !n.member.removed && (n.member.kept || slices.ContainsFunc([]string{etcdData, k3sEtcd, rke2Data + "/server/db/etcd", k0sEtcd}, n.FS.Exists))

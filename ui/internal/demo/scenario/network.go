@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/netip"
 	"slices"
@@ -50,6 +51,8 @@ type backend struct {
 	cert pki.Pair
 	// terminated is set where a balancer ends TLS, which loses the client's certificate.
 	terminated bool
+	// frozen takes connections, and says nothing.
+	frozen bool
 }
 
 // destination is a host:port, and the machine that dials it.
@@ -211,13 +214,30 @@ func (w *World) connect(ctx context.Context, p destination) (net.Conn, error) {
 	near, far := net.Pipe()
 	l := &link{Conn: near, path: p}
 	w.links[l] = true
+	frozen := found.frozen
 	l.server.Go(func() {
-		found.api.ServeConn(ctx, far, config, found.Instance)
+		if frozen {
+			_, _ = io.Copy(io.Discard, far) // until the client gives up
+		} else {
+			found.api.ServeConn(ctx, far, config, found.Instance)
+		}
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		delete(w.links, l)
 	})
 	return l, nil
+}
+
+// FreezeAPIServer is SIGSTOP for a node's.
+func (w *World) FreezeAPIServer(name string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	n := w.node(name)
+	n.serving.frozen = true
+	for _, pid := range n.Processes("kube-apiserver") {
+		file := fmt.Sprintf("/proc/%d/stat", pid)
+		n.Write(file, strings.Replace(n.Read(file), ") S ", ") T ", 1), 0o444)
+	}
 }
 
 // cutDeadLinks ends the connections whose path has gone, as when a VIP is dropped.

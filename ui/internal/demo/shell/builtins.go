@@ -95,8 +95,10 @@ func (s *session) locate(name string) []string {
 	return []string{"eval", fmt.Sprintf("(exit %d)", statusNotFound)}
 }
 
-// prepare readies text that the interpreter will parse itself, as bash: it has to be POSIX.
-func prepare(script string) (string, error) {
+var prepare = remembered(prepareScript)
+
+// prepareScript readies text that the interpreter will parse itself, as bash: it has to be POSIX.
+func prepareScript(script string) (string, error) {
 	if _, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), ""); err != nil {
 		return "", err
 	}

@@ -156,6 +156,9 @@ func (s *session) pipe(ctx context.Context, data []byte) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(data) == 0 {
+		return output, feed.Close()
+	}
 	s.feeders.Go(func() {
 		defer feed.Close()
 		defer context.AfterFunc(ctx, func() { feed.Close() })()

@@ -147,12 +147,16 @@ func grepPattern(c *Call) (*regexp.Regexp, error) {
 	if c.Has("i") {
 		pattern = "(?i)" + pattern
 	}
+	return compileLongest(pattern)
+}
+
+var compileLongest = remembered(func(pattern string) (*regexp.Regexp, error) {
 	re, err := regexp.Compile(pattern)
 	if err == nil {
 		re.Longest()
 	}
 	return re, err
-}
+})
 
 func grepText(c *Call, re *regexp.Regexp, text string) (output []string, count int) {
 	for line := range strings.Lines(text) {
