@@ -15,7 +15,7 @@ func TestAScanDoesNotWaitForFrozenAPIServers(t *testing.T) {
 		cluster.Node(name).FreezeAPIServer()
 	}
 	d, status := scanThrough(t, cluster, cluster.SSHConfig, hosts...)
-	if status != exitFault || d.Findings[0].Rule != "component-stuck" || !slices.Equal(d.Findings[0].Nodes, hosts) {
+	if status != exitFault || d.Findings[0].Rule != "component-not-starting" || !slices.Equal(d.Findings[0].Nodes, hosts) {
 		t.Fatalf("exit %d with %+v", status, d)
 	}
 	for _, source := range []string{"api", "connections"} {
@@ -30,7 +30,7 @@ func TestAFrozenAPIServerIsPassedOverAsAWayIn(t *testing.T) {
 	cluster := simulate(t, "healthy")
 	cluster.Node("cp1").FreezeAPIServer()
 	d, status := scan(t, cluster, "cp1", "cp2", "cp3")
-	if status != exitFault || d.Findings[0].Rule != "component-stuck" || d.API.Via == "" || d.API.Via == "cp1" {
+	if status != exitFault || d.Findings[0].Rule != "component-not-starting" || d.API.Via == "" || d.API.Via == "cp1" {
 		t.Errorf("exit %d with %+v", status, d)
 	}
 }
