@@ -32,8 +32,17 @@ func labPath(elem ...string) string {
 // lab runs the lab's script and returns its output.
 func lab(b *testing.B, args ...string) string {
 	b.Helper()
+	return output(b, exec.Command(labScript, args...))
+}
+
+func labFault(b *testing.B, args ...string) {
+	b.Helper()
+	output(b, exec.Command("../lab/faults.sh", args...))
+}
+
+func output(b *testing.B, cmd *exec.Cmd) string {
+	b.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.Command(labScript, args...)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {

@@ -66,19 +66,28 @@ func reportLoads(b *testing.B, loads map[string]load) {
 // BenchmarkLoadOnANode measures what kbtui's sessions cost the nodes of a healthy cluster.
 func BenchmarkLoadOnANode(b *testing.B) {
 	healthyCluster(b)
-	targets := append([]string{"-F", labPath("run", "ssh_config")}, labNodes...)
-	b.Run("scan", func(b *testing.B) {
-		scan := inLab(kbtui(b, append([]string{"scan", "-o", "json"}, targets...)...))
-		for node := range roles {
-			lab(b, "ssh", node, "true") // starts systemd's manager for the user, as any first login does
-		}
-		reportLoads(b, loadDuring(b, func() { checkScan(b, measure(b, scan).output, len(labNodes)) }))
+	bothBuilds(b, func(b *testing.B, k build) {
+		b.Run("scan", func(b *testing.B) {
+			scan := inLab(k.command(b, append([]string{"scan", "-o", "json"}, labTargets(labNodes)...)...))
+			for node := range roles {
+				lab(b, "ssh", node, "true") // starts systemd's manager for the user, as any first login does
+			}
+			reportLoads(b, loadDuring(b, func() { checkScan(b, measure(b, scan).output, len(labNodes)) }))
+		})
+		b.Run("idle-minute", func(b *testing.B) {
+			console := term.Start(b, inLab(k.command(b, labTargets(labNodes)...)), 80, 24)
+			console.WaitFor("SSH 3/3")
+			time.Sleep(30 * time.Second) // the histories and the first two rounds are no idling
+			// Two minutes hold the work that is done least often.
+			reportLoads(b, perMinute(loadDuring(b, func() { time.Sleep(2 * time.Minute) }), 2))
+			console.WaitFor("SSH 3/3")
+		})
 	})
-	b.Run("idle-minute", func(b *testing.B) {
-		console := term.Start(b, inLab(kbtui(b, targets...)), 80, 24)
-		console.WaitFor("SSH 3/3")
-		time.Sleep(30 * time.Second) // the histories and the first two rounds are no idling
-		reportLoads(b, loadDuring(b, func() { time.Sleep(time.Minute) }))
-		console.WaitFor("SSH 3/3")
-	})
+}
+
+func perMinute(loads map[string]load, minutes float64) map[string]load {
+	for node, l := range loads {
+		loads[node] = load{l.cpuSeconds / minutes, l.processes / minutes, l.bytes / minutes}
+	}
+	return loads
 }

@@ -46,7 +46,7 @@ type cost struct {
 	output []byte
 }
 
-// measure runs a command to its end. Status 1 is no failure: for kbtui it means a finding.
+// measure runs a command to its end. For kbtui, the statuses 1 and 3 are no failure: they mean a finding and a gap.
 func measure(b *testing.B, cmd *exec.Cmd) cost {
 	b.Helper()
 	var stdout, stderr bytes.Buffer
@@ -59,7 +59,7 @@ func measure(b *testing.B, cmd *exec.Cmd) cost {
 	go func() { peak <- followPeak(cmd.Process.Pid) }()
 	err := cmd.Wait()
 	wall := time.Since(began)
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1 && exit.ExitCode() != 3) {
 		b.Fatalf("%s: %v\n%s", cmd, err, &stderr)
 	}
 	state := cmd.ProcessState
