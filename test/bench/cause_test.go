@@ -84,7 +84,7 @@ func BenchmarkConsoleKeepsUp(b *testing.B) {
 	for _, c := range []struct{ fault, title string }{
 		{"ip-forward", "IP forwarding is off"},
 		{"kubelet-stopped", "the kubelet is configured, but is not running"},
-		{"removed-flag", "the kubelet is given a flag"},
+		{"removed-flag", "the kubelet does not know the flag"},
 		{"runtime-stopped", "the container runtime does not answer"},
 		{"firewall", "the API endpoint times out"},
 	} {
