@@ -234,7 +234,7 @@ layouts:
       - {path: sys/uptime, is: uptime}
       - {path: 'snap[^/]+/systemctl\.log|k8s/get-all', is: printed}
       - {path: k8s/cluster-info-dump, is: dump}
-      - {path: 'snap[^/]+/journal\.log'}
+      - {path: 'snap[^/]+/journal\.log|k8s/cluster-info'}
       - {path: apparmor/dmesg}
 
   - id: k8s-snap

@@ -8,7 +8,7 @@ blame: >-
 
 # The messages that say only that something else has failed or does not answer. Any other is quoted before them.
 vague: >-
-  (connection refused|connection reset by peer|deadline exceeded|context canceled|i/o timeout|timed out waiting for the condition|handshake timeout|awaiting headers\)|: EOF|exit status \d+)\W*($|\w+=)|failed to start\W*$|\[(FAILED|DEPEND)\] |CrashLoopBackOff|Back-off restarting|Job for \S+ failed|(FAILED|UNREACHABLE)! =>(.*non-zero return code| \{$| changed=\w+$)|FATAL post-upgrade error$|error execution phase [\w/-]+$|node \W*[\w.-]+\W* not found|Failed to (run module|watch|list)|^\[WARNING |network (plugin )?(is )?not ready|cni (plugin|config) (not |un)initialized|not yet (healthy|joined)|validation (failed|errors)\W*$|[Ee]rror\S* found in config|config\w* file \S+ test failed|was refused - did you|Unfortunately, an error|has been modified; please apply
+  (connection refused|connection reset by peer|deadline exceeded|context canceled|i/o timeout|timed out waiting for the condition|handshake timeout|awaiting headers\)|: EOF|exit status \d+)\W*($|\w+=)|failed to start\W*$|\[(FAILED|DEPEND)\] |CrashLoopBackOff|Back-off restarting|Job for \S+ failed|(FAILED|UNREACHABLE)! =>(.*non-zero return code| \{$| changed=\w+$)|FATAL post-upgrade error$|error execution phase [\w/-]+$|node \W*[\w.-]+\W* not found|Failed to (run module|watch|list)|^\[WARNING |network (plugin )?(is )?not ready|cni (plugin|config) (not |un)initialized|not yet (healthy|joined)|not becoming ready in time|server is not responsive|validation (failed|errors)\W*$|[Ee]rror\S* found in config|config\w* file \S+ test failed|was refused - did you|Unfortunately, an error|has been modified; please apply
 
 # The namespaces whose pods a cluster needs, in order to run and to take nodes. KKP's hosted control planes are in the last.
 system: kube-(system|flannel|vip.*)|calico-system|tigera-operator|cilium.*|karpenter|openshift-(etcd|kube-apiserver|kube-controller-manager|kube-scheduler|dns|ovn-kubernetes|sdn)|cluster-[a-z0-9]{10}
@@ -37,7 +37,7 @@ components:
     # A script may well fail after the node has joined, and harm nothing.
     when: "!node.working"
     units: "['cloud-final', 'bootstrap', 'setup', 'nodeadm-run', 'kops-configuration', 'kube-node-configuration'].filter(u, u in node.units)"
-    programs: cloud-(init|final)|nodeadm(-config|-run)?|nodeup|protokube|bootstrap|setup|supervise\.sh
+    programs: cloud-(init|final)|nodeadm(-config|-run)?|nodeup|protokube|bootstrap|bootkube(\.sh)?|setup|supervise\.sh
     reportedAs: {failed: cloud-init-script-failed}
 
   # Whatever unit or mount another component requires.

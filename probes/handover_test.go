@@ -52,6 +52,16 @@ func TestWhatStandsAroundAPaste(t *testing.T) {
 	})
 }
 
+func TestAStaticPodInATableWithNoNodes(t *testing.T) {
+	const table = "NAMESPACE NAME READY STATUS RESTARTS AGE\nkube-system coredns-5f559b579b-8b7kk 0/1 Pending 0 3h\n" +
+		"kube-system kube-scheduler-cp1 1/1 Running 0 3h\nkube-system kube-scheduler-cp2 0/1 CrashLoopBackOff 9 3h\n"
+	session, err := tree{"f": table}.open(t, "f")
+	must(t, err)
+	if found := session.Snapshot().Findings; len(found) == 0 || found[0].Title != "kube-scheduler keeps crashing" {
+		t.Errorf("the scheduler is not the first cause: %+v", found)
+	}
+}
+
 func TestEventsOfAPodThatIsGone(t *testing.T) {
 	dump := func(pod string) tree {
 		return tree{"nodes.json": twoNodes, "kube-system/pods.json": list("Pod", apiServer("cp1", false)), "kube-system/events.json": list("Event", `{

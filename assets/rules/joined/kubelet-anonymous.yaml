@@ -13,7 +13,7 @@ settle: ls -lL {{ node.clientCertPath }}; kubectl get csr
 match:
   - transient: 'User "system:anonymous" cannot \w+ (resource ")?(nodes|leases|services|pods|events|csi\w+|runtimeclasses|certificatesigningrequests)'
     grace: 60s
-  - transient: 'No valid client certificate is found (but|and) the server is'
+  - transient: 'No valid client certificate is found and the server is responsive'
     grace: 3m
 clear:
   - milestone: registered
@@ -28,6 +28,7 @@ references:
 examples:
   match:
     - 'E0603 09:15:04.100391 812 reflector.go:205] "Failed to watch" err="failed to list *v1.Node: nodes \"w1\" is forbidden: User \"system:anonymous\" cannot list resource \"nodes\" in API group \"\" at the cluster scope"'
-    - 'E0603 09:20:04.100391 812 transport.go:123] "No valid client certificate is found but the server is not responsive. A restart may be necessary to retrieve new initial credentials."'
+    - 'E0603 09:20:04.100391 812 transport.go:120] "No valid client certificate is found and the server is responsive, exiting."'
   ignore:
+    - 'E0603 09:20:04.100391 812 transport.go:123] "No valid client certificate is found but the server is not responsive. A restart may be necessary to retrieve new initial credentials."'
     - 'forbidden: User "system:anonymous" cannot get path "/"'

@@ -22,6 +22,7 @@ match:
   - noise: 'Nameserver limits (were )?exceeded|FlexVolume: driver call failed|Error dynamically probing plugins|Failed to unmarshal output for command: init'
   - noise: 'no subnet found for key: FLANNEL_|No files matching import glob pattern|Neither --kubeconfig nor --master was specified'
   - noise: 'starting server with unsynced Kubernetes API|finished without leader elect|msg="loading cgroup2? for \d'
+  - noise: 'simple token is not cryptographically signed|can.t initialize ip6tables table'
   # The API server's account of a request whose client gave up.
   - noise: 'apiserver was unable to write a (fallback )?JSON response|post-timeout activity|timeout or abort while handling|not an metav1\.Status.*(Handler timeout|context canceled)'
 references:
@@ -42,6 +43,8 @@ examples:
     - 'E0603 09:15:08.410020 1 reflector.go:205] "Failed to watch" err="failed to list *v1.Pod: pods is forbidden: User \"system:kube-scheduler\" cannot list resource \"pods\""'
     - 'E0603 09:15:08.700310 812 controller.go:145] "Failed to ensure lease exists, will retry" err="namespaces \"kube-node-lease\" not found"'
     - 'W0603 09:14:50.117042 790 endpoint.go:57] [endpoint] WARNING: port specified in controlPlaneEndpoint overrides bindPort in the controlplane address'
+    - '2021-06-03 09:15:01.300000 W | auth: simple token is not cryptographically signed'
+    - 'ip6tables v1.8.7 (legacy): can''t initialize ip6tables table `nat'': Table does not exist (do you need to insmod?)'
     - 'WARNING:root:Cannot call Open vSwitch: ovsdb-server.service is not running.'
     - '[WARNING] plugin/kubernetes: starting server with unsynced Kubernetes API'
     - 'E0603 09:15:02.101 1 run.go:72] "command failed" err="finished without leader elect"'

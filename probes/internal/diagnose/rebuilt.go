@@ -235,7 +235,7 @@ func (p *part) unitFailed(set *rules.Set) bool {
 		return p.shownBroken() && !p.node.advanced(set, p.shown, rules.Joined)
 	}
 	p.endedAt(failure)
-	p.Restarts = unit.Failures - 1
+	p.Restarts = max(unit.Failures-1, unit.Restarts)
 	switch {
 	case unit.Event == logs.UnitSkipped:
 		p.is(rules.Blocked, "cannot start: a condition in its unit is not met")
@@ -243,7 +243,7 @@ func (p *part) unitFailed(set *rules.Set) bool {
 		p.is(rules.Blocked, "cannot start: a unit that it needs has failed")
 	case unit.Event == logs.UnitHelperExited && strings.HasSuffix(p.Unit, ".service"):
 		p.is(rules.Blocked, "cannot start: a command that its unit runs first fails")
-	case unit.Failures > 1:
+	case unit.Failures > 1 || unit.Restarts > 1:
 		p.is(rules.Crashing, "keeps crashing")
 	default:
 		p.is(rules.Failed, "has failed")

@@ -31,6 +31,14 @@ func TestSavedLogsShowBrokenComponents(t *testing.T) {
 			files{"journal": {at(5, died), at(5, exited("containerd")), at(10, `containerd[6]: level=info msg="starting containerd"`)}},
 			"component-failed likely containerd", "cannot grow",
 		},
+		"systemd's count of restarts": {
+			files{"journal": {at(5, died), at(5, exited("containerd")), at(10, "systemd[1]: containerd.service: Scheduled restart job, restart counter is at 105.")}},
+			"component-crashing likely containerd", "cannot grow",
+		},
+		"OpenShift's bootstrap script": {
+			files{"journal": {at(5, "bootkube.sh[5]: Error: the pool is closed"), at(5, exited("bootkube"))}}, "component-failed likely bootkube", "pool is closed",
+		},
+		"etcd's warning at every start": {files{"etcd.log": {"2026-06-03 09:00:00.000000 W | auth: simple token is not cryptographically signed"}}, "", ""},
 		"staying up is": {files{"journal": {
 			at(5, died), at(5, exited("containerd")), at(10, `containerd[6]: level=info msg="starting"`), at(90, `containerd[6]: level=info msg="serving"`),
 		}}, "", ""},

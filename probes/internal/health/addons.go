@@ -86,7 +86,7 @@ func (c *Cluster) readPods(layout rules.Layout, set facts.Set) {
 			kind, owner := rules.AddOnKind, p.Metadata.OwnerReferences[0]
 			switch p.name = logs.Clean(owner.Name); owner.Kind {
 			case "Node":
-				kind, p.name = rules.StaticPodKind, logs.Clean(strings.TrimSuffix(p.Metadata.Name, "-"+p.Spec.NodeName))
+				kind, p.name = rules.StaticPodKind, logs.Clean(strings.TrimSuffix(p.Metadata.Name, "-"+owner.Name))
 			case "ReplicaSet":
 				p.name = p.name[:max(strings.LastIndexByte(p.name, '-'), 0)]
 			case "Job":

@@ -68,7 +68,7 @@ func TestStaticPodThatRunsAndIsNotReady(t *testing.T) {
 			"node.staticPods": fmt.Sprintf("folder=%d %s\n", ago(8000), manifests) + manifest("kube-scheduler.yaml", 8000, "--v=2"),
 			"node.containers": run(0, seconds, 1, "--v=2"),
 		})
-		pod := fmt.Sprintf(`{"metadata": {"name": "kube-scheduler-cp1", "namespace": "kube-system", "ownerReferences": [{"kind": "Node"}]},
+		pod := fmt.Sprintf(`{"metadata": {"name": "kube-scheduler-cp1", "namespace": "kube-system", "ownerReferences": [{"kind": "Node", "name": "cp1"}]},
 			"spec": {"nodeName": "cp1"}, "status": {%s, "containerStatuses": [{"state": {"running": {"startedAt": %s}}}]}}`, ready("False", 900), stamp(seconds))
 		m.Node, m.Cluster = "cp1", cluster(t, objects{"cluster.nodes": {node("cp1", "True", 8000, 8000)}, "cluster.systemPods": {pod}})
 		expect(t, observe(m), "kube-scheduler", want)

@@ -1,6 +1,9 @@
 package logs
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // UnitEvent is what one of systemd's lines says of a unit.
 type UnitEvent uint8
@@ -21,6 +24,8 @@ const (
 	UnitHindered
 	UnitSkipped
 	UnitNeedsFailed
+	// UnitRetried says that systemd will start it again. Line.Restarts has how often it has done so.
+	UnitRetried
 )
 
 // unitPhrases are tried in order on a message in lower case.
@@ -54,7 +59,9 @@ func (l *Line) Unit() (string, UnitEvent) {
 	first, rest := word(message)
 	if name, isUnit := strings.CutSuffix(first, ":"); isUnit {
 		switch verb, _ := word(rest); {
-		case verb == "Scheduled" || verb == "Consumed" || verb == "Deactivated" || verb == "Succeeded." || verb == "Referenced":
+		case verb == "Scheduled":
+			return name, UnitRetried
+		case verb == "Consumed" || verb == "Deactivated" || verb == "Succeeded." || verb == "Referenced":
 			return "", NoUnitEvent
 		case strings.HasSuffix(name, ".service") && rest == "Failed with result 'exit-code'.":
 			return name, UnitFailed
@@ -93,6 +100,12 @@ func (l *Line) Unit() (string, UnitEvent) {
 		return name, p.event
 	}
 	return "", NoUnitEvent
+}
+
+// Restarts is the count at the end of a UnitRetried line, or zero.
+func (l *Line) Restarts() int {
+	count, _ := strconv.Atoi(strings.TrimSuffix(l.Text[strings.LastIndexByte(l.Text, ' ')+1:], ".")) // zero if there is none
+	return count
 }
 
 // beforeExec reports whether the line's tag is like "(kubelet)[7]: ", under which systemd writes between fork and exec.

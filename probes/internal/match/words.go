@@ -138,6 +138,8 @@ type Unit struct {
 	Failure  Mark
 	Event    logs.UnitEvent
 	Failures int
+	// Restarts is systemd's own count, which goes back further than an excerpt does.
+	Restarts int
 	// Words are what had been said in the run that failed, by its program or just before by another.
 	Words []Words
 	// Started is the first line that shows the unit to have been launched since. Stopping is true if it was stopping the unit when that failed.
@@ -163,12 +165,13 @@ func (t *Tally) noteStatus(line *logs.Line) {
 
 // UnitRuns reports whether a program is the one that a unit is named for.
 func UnitRuns(unit, program string) bool {
-	// A unit may be named for more than its program (k3s-agent), or for less (docker).
+	// A unit may be named for more than its program (k3s-agent), or for less (dockerd, bootkube.sh).
 	name := strings.TrimPrefix(strings.TrimSuffix(unit, ".service"), "snap.")
 	if rest, ok := strings.CutPrefix(name, program); ok && program != "" {
 		return rest == "" || rest[0] == '-' || rest[0] == '.'
 	}
-	return program == name+"d"
+	rest, ok := strings.CutPrefix(program, name)
+	return ok && (rest == "d" || rest == ".sh")
 }
 
 func (t *Tally) noteUnit(line *logs.Line) {
@@ -177,6 +180,12 @@ func (t *Tally) noteUnit(line *logs.Line) {
 		return
 	}
 	unit := t.Units[name]
+	if event == logs.UnitRetried {
+		if unit != nil && unit.Started.Text == "" {
+			unit.Restarts = line.Restarts()
+		}
+		return
+	}
 	// systemd also stops a unit that has failed.
 	if event == logs.UnitStopping && (unit == nil || unit.Started.Text != "") {
 		t.stopping = strings.Clone(name)
@@ -204,7 +213,7 @@ func (t *Tally) noteUnit(line *logs.Line) {
 		if !same {
 			unit.Failures++
 		}
-		*unit = Unit{Failure: mark, Event: event, Failures: unit.Failures, Words: t.appendWordsBefore(unit.Words[:0], name, mark), Stopping: name == t.stopping}
+		*unit = Unit{Failure: mark, Event: event, Failures: unit.Failures, Restarts: unit.Restarts, Words: t.appendWordsBefore(unit.Words[:0], name, mark), Stopping: name == t.stopping}
 		if unit.Stopping {
 			t.stopping = ""
 		}

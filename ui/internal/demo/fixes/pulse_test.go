@@ -26,7 +26,8 @@ func TestThePulseChangesOnlyWithTheNode(t *testing.T) {
 			t.Errorf("%s does not show in\n%s", what, before)
 		}
 	}
-	if n.Log("kubelet", "a line"); take() != take() {
+	n.Log("kubelet", "a line")
+	if before := take(); take() != before {
 		t.Errorf("it is restless:\n%s", take())
 	}
 }
