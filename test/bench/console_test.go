@@ -16,13 +16,16 @@ import (
 
 // BenchmarkStorm has a simulated fleet flood the console while keys are pressed. KBTUI_STORM_SECONDS,
 // KBTUI_STORM_NODES, KBTUI_STORM_RATE (lines a second in all) and KBTUI_STORM_HISTORY (lines a node) change it.
-func BenchmarkStorm(b *testing.B) {
+func BenchmarkStorm(b *testing.B) { bothBuilds(b, storm) }
+
+func storm(b *testing.B, k build) {
+	b.Helper()
 	const parts = 5
-	length := time.Duration(setting(b, "KBTUI_STORM_SECONDS", 600)) * time.Second
+	length := time.Duration(setting(b, "KBTUI_STORM_SECONDS", 120)) * time.Second
 	nodes, rate := setting(b, "KBTUI_STORM_NODES", 1000), setting(b, "KBTUI_STORM_RATE", 50_000)
 	f := startFleet(b, nodes, setting(b, "KBTUI_STORM_HISTORY", 100), 200_000)
 	began := time.Now()
-	c := openConsole(b, f, nodes)
+	c := openConsole(b, k, f, nodes)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(time.Since(began).Seconds(), "connect-s")
 	b.ReportMetric(c.megabytes("VmRSS"), "MB-at-0000s")
@@ -142,7 +145,7 @@ func BenchmarkFirstFrame(b *testing.B) {
 // BenchmarkIdle measures a console on nodes that have a history of faults, and log nothing more.
 func BenchmarkIdle(b *testing.B) {
 	const nodes = 50
-	c := openConsole(b, startFleet(b, nodes, 1000, 50_000), nodes)
+	c := openConsole(b, current, startFleet(b, nodes, 1000, 50_000), nodes)
 	time.Sleep(15 * time.Second) // the first rounds of measuring are the thorough ones
 	cpu := c.watchCPU()
 	time.Sleep(time.Minute)

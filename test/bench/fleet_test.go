@@ -74,9 +74,9 @@ type console struct {
 }
 
 // openConsole returns once every node has been read.
-func openConsole(b *testing.B, f *fleet.Fleet, nodes int) console {
+func openConsole(b *testing.B, k build, f *fleet.Fleet, nodes int) console {
 	b.Helper()
-	cmd := kbtui(b, f.Flags...)
+	cmd := k.command(b, f.Flags...)
 	cmd.Dir = b.TempDir()
 	screen := term.Start(b, cmd, 120, 40)
 	screen.Patience = time.Duration(300+nodes) * time.Second / 10

@@ -104,7 +104,7 @@ var kinds = []kind{
 		pattern: pattern(`(?:(?:token-|kubeconfig-u)[a-z0-9-]{5,}:|/v3/import/)([a-z0-9]{40,})`),
 	},
 	{ // A line of the API server's token file.
-		hints:   []string{`"system:`},
+		hints:   []string{`,"system:`, `,\"system:`, `\\"system:`},
 		pattern: pattern(`([\w-]{16,}),[\w:-]+,[\w-]+,\\*"system:`),
 	},
 	{ // A JSON web token, or other JSON in base64.

@@ -114,9 +114,12 @@ func merged(events []Event, gap time.Duration) (joined []Event) {
 	slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 	for _, e := range events {
 		if n := len(joined) - 1; n >= 0 && e.Time.Sub(joined[n].last()) <= gap {
-			j := joined[n]
-			joined[n] = newEvent(j.Time, slices.MaxFunc([]time.Time{j.last(), e.last()}, time.Time.Compare), j.Kind, j.Text, append(j.Nodes, e.Nodes...)...)
+			j := &joined[n]
+			if j.Nodes = append(j.Nodes, e.Nodes...); e.last().After(j.last()) {
+				j.End = e.last()
+			}
 		} else {
+			e.Nodes = slices.Clip(e.Nodes)
 			joined = append(joined, e)
 		}
 	}
