@@ -98,7 +98,7 @@ func NewDialer(opts Options) (*Dialer, error) {
 	d := &Dialer{
 		config: config, files: files, timeouts: defaultTimeouts,
 		asker:    asker{prompt: opts.Ask, promptLock: make(semaphore, 1), secrets: map[string]*secret{}},
-		trust:    trust{accepted: map[string]bool{}, parsed: map[string]knownFiles{}},
+		trust:    trust{accepted: map[string]bool{}, parsed: map[string]*knownFiles{}},
 		bastions: map[string]*bastion{}, startups: map[string]semaphore{},
 	}
 	d.open, d.close = context.WithCancel(context.Background())

@@ -20,7 +20,7 @@ type verifier struct {
 	settings *settings
 	trust    *trust
 	name     string // host:port, as known_hosts is searched
-	known    ssh.HostKeyCallback
+	known    *knownFiles
 	accepted ssh.PublicKey // later key exchanges must present it again
 }
 
@@ -51,11 +51,18 @@ func (v *verifier) load() error {
 type knownFiles struct {
 	contents [][]byte
 	check    ssh.HostKeyCallback
+	// authorities holds the lines marked @cert-authority, which knownhosts does not report.
+	authorities map[fileLine]bool
+}
+
+type fileLine struct {
+	path   string
+	number int
 }
 
 // parse shares its result among logins while the files say the same, for they have a line for each node. mu must be held.
-func (t *trust) parse(files []string) (_ ssh.HostKeyCallback, err error) {
-	now := knownFiles{contents: make([][]byte, len(files))}
+func (t *trust) parse(files []string) (_ *knownFiles, err error) {
+	now := &knownFiles{contents: make([][]byte, len(files)), authorities: map[fileLine]bool{}}
 	for i, path := range files {
 		if now.contents[i], err = os.ReadFile(path); err != nil {
 			return nil, err
@@ -63,18 +70,25 @@ func (t *trust) parse(files []string) (_ ssh.HostKeyCallback, err error) {
 	}
 	key := strings.Join(files, "\x00")
 	if last, ok := t.parsed[key]; ok && slices.EqualFunc(last.contents, now.contents, bytes.Equal) {
-		return last.check, nil
+		return last, nil
 	}
 	if now.check, err = knownhosts.New(files...); err != nil {
 		return nil, err
 	}
+	for i, path := range files {
+		for n, line := range bytes.Split(now.contents[i], []byte("\n")) {
+			if bytes.HasPrefix(bytes.TrimSpace(line), []byte("@cert-authority")) {
+				now.authorities[fileLine{path, n + 1}] = true
+			}
+		}
+	}
 	t.parsed[key] = now
-	return now.check, nil
+	return now, nil
 }
 
 // check looks a key up. It passes no remote address: ssh's CheckHostIP is off by default, and a proxy has none.
 func (v *verifier) check(name string, key ssh.PublicKey) error {
-	return v.known(name, &net.TCPAddr{}, key)
+	return v.known.check(name, &net.TCPAddr{}, key)
 }
 
 // entries returns the host keys and the certificate authorities listed for name.
@@ -86,20 +100,13 @@ func (v *verifier) entries(name string) (keys, authorities []knownhosts.KnownKey
 		return nil, nil
 	}
 	for _, entry := range mismatch.Want {
-		if isAuthority(entry) {
+		if v.known.authorities[fileLine{entry.Filename, entry.Line}] {
 			authorities = append(authorities, entry)
 		} else {
 			keys = append(keys, entry)
 		}
 	}
 	return keys, authorities
-}
-
-// isAuthority rereads the entry's line, because knownhosts does not report markers.
-func isAuthority(entry knownhosts.KnownKey) bool {
-	data, _ := os.ReadFile(entry.Filename)
-	lines := bytes.SplitN(data, []byte("\n"), entry.Line+1)
-	return len(lines) >= entry.Line && bytes.HasPrefix(bytes.TrimSpace(lines[entry.Line-1]), []byte("@cert-authority"))
 }
 
 // portless is the name that ssh falls back to when nothing is known for host and port.

@@ -35,7 +35,7 @@ type trust struct {
 	// accepted remembers keys for this run, in case known_hosts is /dev/null or cannot be written.
 	accepted  map[string]bool
 	gathering *batch
-	parsed    map[string]knownFiles
+	parsed    map[string]*knownFiles
 }
 
 // batch is the keys that one question covers.

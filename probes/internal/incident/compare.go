@@ -31,4 +31,4 @@ func (s *State) compare() {
 }
 
 // changed drops what was worked out from a machine's facts.
-func (s *State) changed(m *Machine) { m.scope, m.compared, s.stale = nil, nil, true }
+func (s *State) changed(m *Machine) { m.scope, m.compared, m.self, s.stale = nil, nil, nil, true }

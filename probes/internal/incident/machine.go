@@ -41,6 +41,8 @@ type Machine struct {
 	scope  *facts.Scope
 	member *Member
 	memory facts.Memory
+	// self is nil until it is asked for after a change.
+	self *self
 	// compared is nil when the machine has changed since it was set beside the others, which gave judgement. plan goes with scope.
 	compared  *compared
 	judgement network.Judgement

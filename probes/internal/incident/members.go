@@ -96,16 +96,29 @@ func (s *State) pair(m *Machine) *Member {
 	if all == nil || m == s.Cluster {
 		return nil
 	}
+	if m.self == nil {
+		m.self = s.selfOf(m)
+	}
+	found := cmp.Or(all.ByName[m.self.nodeName], all.ByName[m.Name], all.byAddress[m.Address], all.byAddress[m.self.hostname])
+	if found == nil && m.self.configured {
+		found = all.byBoot[m.self.boot]
+	}
+	return found
+}
+
+// self is what a machine says of itself. Whatever is unknown is empty, and finds no Node.
+type self struct {
+	nodeName, hostname, boot string
+	configured               bool
+}
+
+func (s *State) selfOf(m *Machine) *self {
 	own := s.Catalogue.Scope(facts.Known{Sets: []facts.Set{m.Facts}, NoNode: ErrNotMeasured})
-	// Whatever is unknown is empty, and finds nothing.
 	override, _ := own.Text(facts.Query.HostnameOverride)
 	hostname, _ := own.Text(facts.Query.Hostname)
 	boot, _ := own.Text(facts.Query.BootID)
-	found := cmp.Or(all.ByName[strings.ToLower(cmp.Or(override, hostname))], all.ByName[m.Name], all.byAddress[m.Address], all.byAddress[hostname])
-	if configured, _ := own.Bool(facts.Query.BelongsToCluster); found == nil && configured {
-		found = all.byBoot[boot]
-	}
-	return found
+	configured, _ := own.Bool(facts.Query.BelongsToCluster)
+	return &self{strings.ToLower(cmp.Or(override, hostname)), hostname, boot, configured}
 }
 
 func (s *State) nodeName(m *Machine) string { return cmp.Or(s.pair(m), &Member{}).Name }
