@@ -3,8 +3,9 @@ RUN ?= .
 LINT := $(firstword $(wildcard .tools/bin/golangci-lint) golangci-lint)
 GORELEASER := $(firstword $(wildcard .tools/bin/goreleaser) goreleaser)
 LAB := test/lab/lab.sh
+SCENARIOS := ui/internal/demo/fixes
 
-.PHONY: build install dist test sweeps race generate screenshot lint e2e bench
+.PHONY: build install dist test scenarios race generate screenshot lint e2e bench
 
 build:
 	go build -o kbtui .
@@ -21,11 +22,11 @@ dist:
 
 # Tests often wait, so more packages run at once than there are processors.
 test:
-	go test -short -p 4 -run '$(value RUN)' ./...
+	go test -short -p 4 -run '$(value RUN)' $$(go list ./... | grep -v '/$(SCENARIOS)$$')
 
-# Of the tests that try every step of a fix or every line of a log, make test runs a sample. This runs them whole.
-sweeps:
-	go test -run 'AtEachStep|CutAtAnyLine' ./probes/internal/diagnose ./ui/internal/demo/fixes
+# Some 500 simulated clusters, each with a fault, and the lab's logs cut at every line, of which make test tries a sample.
+scenarios:
+	go test -timeout 20m -run '$(value RUN)' ./$(SCENARIOS) ./probes/internal/diagnose
 
 # The race detector makes tests ten times slower, so it gets the code that runs goroutines:
 # the clients and readers whole, the engine through one test of each way that it is used, and
@@ -33,7 +34,7 @@ sweeps:
 race:
 	go test -race ./kube ./sshx ./probes/internal/remote ./probes/internal/collect ./probes/internal/engine ./probes/internal/source/... ./probes/internal/store
 	go test -race -run 'TestFollowing|TestWaysIntoTheAPI|TestDemoFromCauseToReport' ./ui/internal/cli ./test
-	go test -race -short -run 'TestConnectionCutAtEachStep|TestNothingIsRestoredUnderARunningCommand|TestTwoOperators|TestRollout' ./ui/internal/demo/fixes
+	go test -race -short -run 'TestConnectionCutAtEachStep|TestNothingIsRestoredUnderARunningCommand|TestTwoOperators|TestRollout' ./$(SCENARIOS)
 
 # The rule schema, the rule reference and the list of exported names are written by the tests that check them.
 generate:
