@@ -22,7 +22,7 @@ func BenchmarkSearch(b *testing.B) {
 		ctrlR  = "\x12"
 	)
 	name := filepath.Join(b.TempDir(), "journal.log")
-	lines := writeJournal(b, name, size, short) + 1
+	lines := writeJournal(b, name, size, oneHost) + 1
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		b.Fatal(err)
