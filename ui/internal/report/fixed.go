@@ -42,6 +42,7 @@ func fixedFaultsOf(s *probes.Snapshot, rules []probes.RuleText, records []probes
 		if rule < 0 || slices.ContainsFunc(s.Findings, func(f probes.Finding) bool { return f.Rule == last.Rule && f.Status == probes.Active }) {
 			continue
 		}
+		offsets := clockOffsetsOf(s)
 		c := fixedFault{
 			Rule: last.Rule, Title: rules[rule].Title, Why: strings.TrimSpace(rules[rule].Why), By: last.Title, Time: cmp.Or(last.Ended, last.Began),
 			Nodes: []string{}, Onsets: []onset{}, Evidence: []evidence{}, Checks: []check{}, Changes: []nearbyChange{},
@@ -53,14 +54,14 @@ func fixedFaultsOf(s *probes.Snapshot, rules []probes.RuleText, records []probes
 			}
 			c.addNode(a.Node, time.Time{})
 			if i := slices.IndexFunc(records, func(r probes.Record) bool { return r.ID == a.ID }); i >= 0 {
-				c.addRecord(s, records[i])
+				c.addRecord(offsets, records[i])
 			}
 		}
 		for _, f := range s.Findings {
 			if f.Rule == c.Rule {
 				c.Stage, c.Since = string(f.Stage), earlier(c.Since, validTime(f.Since))
 				for _, span := range f.Spans {
-					c.addNode(span.Node, corrected(s, span.Node, cmp.Or(span.Since, span.First)))
+					c.addNode(span.Node, offsets.corrected(span.Node, cmp.Or(span.Since, span.First)))
 				}
 			}
 		}
@@ -85,9 +86,9 @@ func (c *fixedFault) addNode(node string, since time.Time) {
 }
 
 // addRecord adds the evidence and the checks that the fix journal saved for the fault.
-func (c *fixedFault) addRecord(s *probes.Snapshot, r probes.Record) {
+func (c *fixedFault) addRecord(offsets clockOffsets, r probes.Record) {
 	c.Title, c.Stage = cmp.Or(r.Fault.Title, c.Title), cmp.Or(c.Stage, r.Fault.Stage)
-	c.addNode(r.Node, corrected(s, r.Node, r.Fault.Since))
+	c.addNode(r.Node, offsets.corrected(r.Node, r.Fault.Since))
 	for _, line := range r.Fault.Lines {
 		body := len(line.Text) - len(strings.TrimPrefix(line.Text, line.Header))
 		quoted := func(e evidence) bool { return e.Node == r.Node && e.Text == line.Text }

@@ -43,7 +43,7 @@ func newEvent(from, to time.Time, kind, text string, nodes ...string) Event {
 func (e Event) last() time.Time { return cmp.Or(e.End, e.Time) }
 
 func timelineOf(s *probes.Snapshot, m Meta, actions []action, fixedFaults []fixedFault) []Event {
-	checked := s.Live || m.Replayed || len(s.Collectors) > 0
+	checked, offsets := s.Live || m.Replayed || len(s.Collectors) > 0, clockOffsetsOf(s)
 	var events []Event
 	var changes []nearbyChange
 	for _, c := range fixedFaults {
@@ -51,7 +51,7 @@ func timelineOf(s *probes.Snapshot, m Meta, actions []action, fixedFaults []fixe
 	}
 	for _, f := range s.Findings {
 		if !isFixed(fixedFaults, f.Rule) {
-			events, changes = append(events, episodesOf(s, f, checked)...), append(changes, convert(f.Changes, newChange)...)
+			events, changes = append(events, episodesOf(s, f, offsets, checked)...), append(changes, convert(f.Changes, newChange)...)
 		}
 	}
 	events = append(bootsOf(s, changes), events...)
@@ -59,7 +59,7 @@ func timelineOf(s *probes.Snapshot, m Meta, actions []action, fixedFaults []fixe
 		events = append(events, newEvent(a.Began, a.Ended, "action", taskHeading(a.Task, a.Title)+": "+a.Outcome, a.Node))
 	}
 	for _, mark := range s.Marks {
-		at := corrected(s, mark.Node, mark.Time)
+		at := offsets.corrected(mark.Node, mark.Time)
 		events = append(events, newEvent(at, at, "mark", cmp.Or(mark.Note, "a marked line"), mark.Node))
 	}
 	events = slices.DeleteFunc(events, func(e Event) bool { return e.Time.IsZero() })
@@ -86,12 +86,12 @@ const apart = 30 * time.Minute
 
 // episodesOf gives a finding one event while it goes on. One that is over has an event for each stretch of time
 // in which some nodes had it. The tallies date only its first line of all and its latest episode.
-func episodesOf(s *probes.Snapshot, f probes.Finding, checked bool) (events []Event) {
+func episodesOf(s *probes.Snapshot, f probes.Finding, offsets clockOffsets, checked bool) (events []Event) {
 	kind := newFinding(f).Kind()
 	var stretches []Event
 	for _, on := range f.Spans {
-		first, since := corrected(s, on.Node, on.First), corrected(s, on.Node, cmp.Or(on.Since, on.First))
-		stretches = append(stretches, newEvent(since, corrected(s, on.Node, on.Last), kind, f.Title, on.Node))
+		first, since := offsets.corrected(on.Node, on.First), offsets.corrected(on.Node, cmp.Or(on.Since, on.First))
+		stretches = append(stretches, newEvent(since, offsets.corrected(on.Node, on.Last), kind, f.Title, on.Node))
 		if since.Sub(first) > apart && kind != "symptom" {
 			events = append(events, newEvent(first, first, "resolved", f.Title+" (an earlier episode)", on.Node))
 		}
@@ -183,9 +183,20 @@ func wasEarlier(timeline []Event, ended time.Time) bool {
 	return slices.ContainsFunc(timeline, func(e Event) bool { return e.Earlier && e.Kind == "action" && e.last().Equal(ended) })
 }
 
-func corrected(s *probes.Snapshot, name string, t time.Time) time.Time {
-	if i := slices.IndexFunc(s.Nodes, func(n probes.Node) bool { return n.Name == name }); i >= 0 && !t.IsZero() {
-		t = t.Add(-s.Nodes[i].ClockOffset)
+// clockOffsets says how far each node's clock is ahead.
+type clockOffsets map[string]time.Duration
+
+func clockOffsetsOf(s *probes.Snapshot) clockOffsets {
+	offsets := clockOffsets{}
+	for _, n := range s.Nodes {
+		offsets[n.Name] = n.ClockOffset
+	}
+	return offsets
+}
+
+func (o clockOffsets) corrected(node string, t time.Time) time.Time {
+	if !t.IsZero() {
+		t = t.Add(-o[node])
 	}
 	return validTime(t)
 }
