@@ -45,6 +45,8 @@ func TestOneFileHidesNoFaultOfAnother(t *testing.T) {
 func TestWhatStandsAroundAPaste(t *testing.T) {
 	const nodes = "NAME   STATUS   ROLES    AGE   VERSION\nw1     Ready    <none>   9d    v1.34.1\n"
 	run(t, []archiveCase{
+		{"no-break spaces", tree{"f": strings.ReplaceAll(journal("09:00:00", "w1", routine)+journal("09:00:00", "w2", noCRI), " ", "\u00a0")},
+			"f", "w1(f=1) w2(f=1) | cri-plugin-disabled@w2 |"},
 		{"a heading is no machine", tree{"f": "My nodes today:\n" + nodes}, "f", "w1() |  |"},
 		{"an error may be another machine's", tree{"f": nodes + "\n" + noCRI}, "f", "local(f=3) w1() | cri-plugin-disabled@local |"},
 		{"folders of one node", tree{"journals/kubelet.log": journal("09:00:00", "localhost", noCRI), "containers/etcd.log": "ready"}.in("m1"),
@@ -169,5 +171,15 @@ func TestWhatCollectorsWrite(t *testing.T) {
 		{"a fault of cloud-init's previous boot", tree{
 			"version": "24", "journal-previous.txt": journal("08:00:00", "w1", noCRI), "journal.txt": journal("09:00:00", "w1", routine) + journal("09:05:00", "w1", routine),
 		}, "", "w1(journal.txt=3) |  |"},
+	})
+}
+
+func TestEachLineOfALongLogGoesToItsMachineOnce(t *testing.T) {
+	const pairs = 5000 // of lines, which make 10 MB
+	long := routine + strings.Repeat(" and so on", 100)
+	start := strings.Repeat(journal("09:00:00", "w1", long)+journal("09:00:00", "w2", long), pairs)
+	run(t, []archiveCase{
+		{"all are in its start", tree{"f": start + journal("09:00:01", "w2", noCRI)}, "f", "w1(f=5000) w2(f=5001) | cri-plugin-disabled@w2 |"},
+		{"one comes late", tree{"f": start + journal("09:00:01", "w3", noCRI)}, "f", "w1(f=5000) w2(f=5000) w3(f=1) | cri-plugin-disabled@w3 |"},
 	})
 }

@@ -21,8 +21,8 @@ const (
 )
 
 // Clean returns s as valid UTF-8 that is safe to draw: without terminal
-// escapes, control characters, or characters that reorder text. Tabs and line
-// breaks become spaces. Clean text is returned without allocating.
+// escapes, control characters, or characters that reorder text. Tabs, line breaks
+// and a web page's no-break spaces become spaces. Clean text is returned without allocating.
 func Clean(s string) string {
 	i := cleanPrefix(s)
 	if i == len(s) {
@@ -40,7 +40,7 @@ func Clean(s string) string {
 		switch r {
 		case utf8.RuneError:
 			b.WriteRune(r)
-		case '\t', '\n', '\u2028', '\u2029':
+		case '\t', '\n', '\u00a0', '\u2028', '\u2029':
 			b.WriteByte(' ')
 		case esc:
 			n += escapeLen(s[n:])
@@ -84,7 +84,7 @@ func cleanPrefix(s string) int {
 
 func unsafeRune(r rune) bool {
 	switch r {
-	case '\u200b', '\u2028', '\u2029', '\ufeff':
+	case '\u00a0', '\u200b', '\u2028', '\u2029', '\ufeff':
 		return true
 	}
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)

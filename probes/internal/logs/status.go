@@ -25,20 +25,19 @@ func (l *Line) Status() (unit string, state UnitState) {
 	if l.Clock >= LocalClock {
 		return "", NoUnitState
 	}
-	text := strings.ReplaceAll(l.Text, "\u00a0", " ") // as a web page gives it
-	if _, after, found := strings.Cut(text, "Job for "); found {
+	if _, after, found := strings.Cut(l.Text, "Job for "); found {
 		if unit, rest := word(after); strings.HasPrefix(rest, "failed") {
 			return unit, Failed
 		}
 	}
-	if before, _, found := strings.Cut(text, "CrashLoopBackOff "); found {
+	if before, _, found := strings.Cut(l.Text, "CrashLoopBackOff "); found {
 		if cells := strings.Fields(strings.TrimSuffix(before, "Init:")); len(cells) >= 2 && len(cells) <= 3 && at(cells[len(cells)-1], 1) == '/' {
 			return cells[len(cells)-2], CrashLooping
 		}
 	}
-	first, rest := word(trimQuoting(text))
+	first, rest := word(trimQuoting(l.Text))
 	if len(first) >= len("0123456789ab") && trimEnd(first, hexDigit) == "" {
-		return containerRow(text)
+		return containerRow(l.Text)
 	}
 	switch first {
 	case "Loaded:":

@@ -51,7 +51,7 @@ func (t *table) addEvent(r row) bool {
 	// Where the columns are intact, they tell an empty source from the message's first word.
 	source := r.cell("SOURCE")
 	isWord := source != "" && source != "kubelet" && !strings.ContainsAny(source, " ./-")
-	if text := strings.ReplaceAll(r.text, "\u00a0", " ") + "  "; isWord && strings.Count(text, "  ") > 3 && !strings.Contains(text, " "+source+"  ") {
+	if text := r.text + "  "; isWord && strings.Count(text, "  ") > 3 && !strings.Contains(text, " "+source+"  ") {
 		source, e.Message = "", strings.TrimSpace(source+" "+e.Message)
 	}
 	component, host, _ := strings.Cut(strings.Trim(source, "{}"), " ")

@@ -93,7 +93,7 @@ func (l line) isHeader() bool {
 
 // isPrompt reports whether the line is a shell's prompt, or one of our commands alone.
 func (l line) isPrompt() bool {
-	_, _, isPrompt := logs.Prompt(strings.ReplaceAll(l.text, "\u00a0", " "))
+	_, _, isPrompt := logs.Prompt(l.text)
 	return isPrompt || !strings.Contains(l.text, ":") && bareCommand.MatchString(l.words())
 }
 
