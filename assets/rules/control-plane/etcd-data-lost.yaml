@@ -1,6 +1,6 @@
 version: 1
 id: etcd-data-lost
-title: an etcd member's data folder is empty
+title: an etcd member has lost its data
 stage: control-plane
 severity: critical
 why: >-
@@ -9,11 +9,17 @@ why: >-
 advice: |-
   If a disk belongs at {{ node.etcdDataDir ?? its data folder }}, mount it. Otherwise remove the member, and add it again with --initial-cluster-state=existing.
 settle: ls -lR {{ node.etcdDataDir ?? /var/lib/etcd }}
+# A member that joined later starts a new log in the empty folder, and dies when the leader tells it what it has acknowledged.
+match:
+  - {decisive: 'tocommit\(\d+\) is out of range \[lastIndex\((?P<entries>0)\)\]', dies: true}
 # A member that is joining gets its name before the node's next facts show its process and its data.
 when: node.hostsEtcd && node.etcdMember.state == 'down' && node.etcdMember.name != '' && node.etcdMember.current && !node.kubeadmRunning
 checks:
-  - claim: the data folder that its manifest names has no log
-    holds: "present(node.etcd) && !('wal-dir' in node.etcd.flags) && node.etcdNamedDataDir != '' && (!present(node.etcdData) || !('log' in node.etcdData))"
+  - claim: the data folder that its manifest names has no log, or an empty one
+    holds: >-
+      'entries' in subject ? node.etcdMember.state == 'down' || unknown('the member may be between two crashes') :
+      present(node.etcd) && !('wal-dir' in node.etcd.flags) && node.etcdNamedDataDir != '' && (!present(node.etcdData) || !('log' in node.etcdData))
+  - {claim: etcd is down or has only just started, holds: "!node.etcdSteady", veto: true}
 details:
   - {label: Data folder, value: node.etcdDataDir}
   - {label: Quorum, headline: true, value: cluster.etcd.summary}
@@ -48,3 +54,8 @@ fixes:
     followUp: Its old data is in {{ node.etcdDataDir }}/member.kbtui-*. Remove that, and the snapshot, once you no longer need them.
 references:
   - https://etcd.io/docs/v3.5/op-guide/runtime-configuration/#replace-a-failed-machine
+examples:
+  match:
+    - 'panic: tocommit(1965) is out of range [lastIndex(0)]. Was the raft log corrupted, truncated, or lost?'
+  ignore:
+    - 'panic: tocommit(1965) is out of range [lastIndex(1204)]. Was the raft log corrupted, truncated, or lost?'

@@ -35,6 +35,7 @@ preflight:
 explains:
   - {rule: etcd-member-down, scope: node}
   - {rule: etcd-learner-stuck, scope: node}
+  - {rule: etcd-join-failed, scope: node}
   - {rule: etcd-stale-member, scope: cluster}
 references:
   - https://kubernetes.io/docs/reference/networking/ports-and-protocols/

@@ -30,6 +30,12 @@ func wipesCP3(c *demo.Cluster) {
 	c.Node("cp3").Kill("etcd")
 }
 
+// restartsCP3Empty leaves a member that was wiped, and has begun a new log.
+func restartsCP3Empty(c *demo.Cluster) {
+	c.Node("cp3").Kill("etcd")
+	c.Node("cp3").Log("etcd", "panic: tocommit(1965) is out of range [lastIndex(0)]. Was the raft log corrupted, truncated, or lost?")
+}
+
 func corruptsCP3(c *demo.Cluster) {
 	c.Node("cp3").Kill("etcd")
 	c.Node("cp3").Log("etcd", "panic: freepages: failed to get all reachable pages (page 812: multiple references)")
@@ -135,6 +141,7 @@ var etcdRepairs = map[string]struct {
 	"stale":   {"etcd-stale-member", "cp3", "cp3", resetsCP3(false), "snapshot,remove cp3"},
 	"learner": {"etcd-learner-stuck", "cp3", "cp3", resetsCP3(true), "snapshot,remove cp3"},
 	"empty":   {"etcd-data-lost", "cp3", "cp3", wipesCP3, "snapshot,remove cp3,add cp3,promote cp3"},
+	"new log": {"etcd-data-lost", "cp3", "cp3", restartsCP3Empty, "snapshot,remove cp3,add cp3,promote cp3"},
 	"corrupt": {"etcd-data-corrupt", "cp3", "cp3", corruptsCP3, "snapshot,remove cp3,add cp3,promote cp3"},
 }
 
