@@ -166,7 +166,7 @@ func TestEtcdRepairs(t *testing.T) {
 			if info := s.Node("cp1").Files("/var/lib/kbtui")[snapshot]; info == nil || info.Size() == 0 || info.Mode().Perm() != 0o600 {
 				t.Errorf("the snapshot is %v", info)
 			}
-			if kept := s.Node("cp3").Files("/var/lib/etcd")["/var/lib/etcd/member.kbtui-"+plan.ID+"/snap/db"]; (kept != nil) != (name == "corrupt") {
+			if kept := s.Node("cp3").Files("/var/lib/etcd")["/var/lib/etcd/member.kbtui-"+plan.ID+"/snap/db"]; (kept != nil) != (name == "corrupt" || name == "new log") {
 				t.Errorf("the old data is %v", kept)
 			}
 			o.eventually("the finding ends", func() bool { return !o.confirms(c.rule, c.node) })
