@@ -43,7 +43,7 @@ type foresight struct {
 
 // foresee puts a rule's preflight checks to the node. observed is its fault as judge has it, which stays where it says as much.
 func (t *timeline) foresee(rule *rules.Rule, observed *fault) *fault {
-	if len(rule.Preflight) == 0 || len(t.Tasks) == 0 {
+	if len(rule.Preflight) == 0 || len(t.Tasks) == 0 { // the usual case, in which nothing need be allocated
 		return observed
 	}
 	found := foresight{subject: map[string]string{}}
