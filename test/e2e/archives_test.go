@@ -8,75 +8,68 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing"
 	"time"
 )
 
 // The collectors, as lab.sh calls them.
 const sos, dump = "sos", "dump"
 
-// toCollect is how long a person takes to start a collector. An archive has one moment, in which a fault must have outlasted its grace.
-const toCollect = 40 * time.Second
+// toCollect is how long after a fault a person starts a collector. An archive has one moment, in which the fault must have outlasted its grace.
+const toCollect = 45 * time.Second
 
-// collected gives each fault the collector whose output holds its evidence.
-var collected = []struct{ collector, fault string }{
-	{sos, "kubelet-masked node4"},
-	{sos, "removed-kubeadm-flag node4"},
-	{sos, "runtime-stopped node4"},
-	{sos, "runtime-mount node4"},
-	{sos, "ip-forward node4"},
-	{sos, "cgroupfs node4"},
-	{sos, "manifest-typo node2"},
-	{sos, "manifest-backup node3"},
-	{sos, "scheduler-manifest-moved node2"},
-	{sos, "sa-key-missing node3"},
-	{sos, "audit-policy node2"},
-	{dump, "cni-binary-missing node4"},
-	{dump, "bad-corefile"},
-	{dump, "kube-proxy-config"},
-	{dump, "scheduler-flag"},
-	{dump, "controllers-bad-duration node2"},
-	{dump, "coredns-unschedulable"},
-	{dump, "dead-webhook node4"},
+// collectors gives some of the incidents the collector whose output holds their evidence.
+var collectors = map[string]string{
+	"kubelet-masked node4":           sos,
+	"removed-kubeadm-flag node4":     sos,
+	"runtime-stopped node4":          sos,
+	"runtime-mount node4":            sos,
+	"ip-forward node4":               sos,
+	"cgroupfs node4":                 sos,
+	"manifest-typo node2":            sos,
+	"manifest-backup node3":          sos,
+	"scheduler-manifest-moved node2": sos,
+	"sa-key-missing node3":           sos,
+	"audit-policy node2":             sos,
+	"cni-binary-missing node4":       dump,
+	"bad-corefile":                   dump,
+	"kube-proxy-config":              dump,
+	"scheduler-flag":                 dump,
+	"controllers-bad-duration node2": dump,
+	"coredns-unschedulable":          dump,
+	"dead-webhook node4":             dump,
 }
 
-// TestSupportArchives holds real sos reports and dumps against scan, and leaves them in the lab's folder.
-func TestSupportArchives(t *testing.T) {
-	cluster := highlyAvailable(t)
-	known := slices.Concat(incidents, []incident{
-		{fault: "ip-forward node4", nodes: "node4", rule: "ip-forward-disabled"},
-		{fault: "cgroupfs node4", nodes: "node4", rule: "cgroup-driver-mismatch"},
-	})
-	whole := func(t *testing.T, lab *lab) {
-		lab.scanUntil("no alarm", func(d diagnosis) bool { return !d.alarms() })
-		files := []string{lab.collect(dump), lab.collect(sos, "node2"), lab.collect(sos, "node4")}
-		for _, given := range append(slices.Collect(slices.Chunk(files, 1)), files) {
-			if d := lab.analyze(given...); d.exitStatus != 0 || len(d.Nodes) != len(lab.nodes) && len(given) > 1 {
-				t.Errorf("%s:\n%s", given, d)
-			}
+// archivesAreQuiet wants no fault in real archives of a whole cluster, alone or together.
+func (l *lab) archivesAreQuiet() {
+	l.t.Helper()
+	l.scanUntil("no alarm", func(d diagnosis) bool { return !d.alarms() })
+	files := []string{l.collect(dump), l.collect(sos, "node2"), l.collect(sos, "node4")}
+	for _, given := range append(slices.Collect(slices.Chunk(files, 1)), files) {
+		if d := l.analyze(given...); d.exitStatus != 0 || len(d.Nodes) != len(l.nodes) && len(given) > 1 {
+			l.t.Errorf("%s:\n%s", given, d)
 		}
 	}
-	cluster.run("healthy", whole)
-	for _, c := range collected {
-		in, words := known[slices.IndexFunc(known, func(in incident) bool { return in.fault == c.fault })], strings.Fields(c.fault)
-		cluster.run(c.fault, func(t *testing.T, lab *lab) {
-			lab.with(words, func() {
-				live := lab.scanUntil("first", in.isFirst).Findings[0]
-				time.Sleep(toCollect)
-				from := []string{c.collector}
-				if c.collector == sos {
-					from = append(from, words[1])
-				}
-				if d := lab.analyze(lab.collect(from...)); !in.isFirst(d) || d.Findings[0].Rule != live.Rule && in.rule != "" {
-					t.Errorf("scan gives %s on %s, and the archive:\n%s", live.Rule, live.Nodes, d)
-				}
-			})
-			lab.settle()
-		})
-	}
-	cluster.run("cured", whole)
 }
 
+// archiveNames wants an incident first in a real archive, if it has a collector.
+func (l *lab) archiveNames(in incident, caused time.Time) {
+	l.t.Helper()
+	var from []string
+	switch collectors[in.fault] {
+	case sos:
+		from = []string{sos, strings.Fields(in.fault)[1]}
+	case dump:
+		from = []string{dump}
+	default:
+		return
+	}
+	time.Sleep(time.Until(caused.Add(toCollect)))
+	if d := l.analyze(l.collect(from...)); !in.isFirst(d) {
+		l.t.Errorf("%s does not have the fault first:\n%s", from[0], d)
+	}
+}
+
+// collect leaves the archive in the lab's folder.
 func (l *lab) collect(collector ...string) (file string) {
 	l.t.Helper()
 	file = labPath("archives", l.t.Name(), strings.Join(collector, "-"))

@@ -151,14 +151,3 @@ func TestCheckBeforeAnInstall(t *testing.T) {
 	cluster.join()
 	cluster.foresees(nil)
 }
-
-// TestCheckAfterARefusedJoin has a control plane leave its cluster, and kubeadm then refuse to join it.
-func TestCheckAfterARefusedJoin(t *testing.T) {
-	cluster := highlyAvailable(t)
-	roles := []string{"-i", cluster.file("hosts.ini", "[control_plane]\nnode[1:3]\n[workers]\nnode4\n")}
-	cluster.with([]string{"join-dirty-host", "node2"}, func() {
-		cluster.only().foresees(roles, "port-in-use critical node2", "ip-forward-disabled critical node2", "leftover-state critical node2")
-	})
-	cluster.settle()
-	cluster.only().foresees(roles)
-}

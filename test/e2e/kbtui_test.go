@@ -28,7 +28,13 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	m.Run()
+	if m.Run(); standing == noCluster {
+		return
+	}
+	if out, err := exec.Command(scriptPath("lab.sh"), "down").CombinedOutput(); err != nil {
+		fmt.Fprintf(os.Stderr, "ending the lab: %v\n%s", err, out)
+		os.Exit(1)
+	}
 }
 
 // build compiles kbtui for the first test that runs it.

@@ -15,7 +15,7 @@ import (
 	"github.com/kbtui/kbtui/sshx"
 )
 
-// A lab is a set of booted nodes, named node1 and up, that lasts for one test.
+// A lab is a set of booted nodes, named node1 and up.
 // Its methods fail the test when the lab does not do as asked.
 type lab struct {
 	t     *testing.T
@@ -29,6 +29,8 @@ type lab struct {
 	program sshx.Program
 	// patience bounds each wait for the nodes.
 	patience time.Duration
+	// spent says that a shared cluster is of no use to the next test.
+	spent bool
 }
 
 // attach returns the lab as it is, and leaves it up.
@@ -42,15 +44,27 @@ func attach(t *testing.T, nodes int) *lab {
 	return l
 }
 
-// boot ends any lab left over from an interrupted run, and starts a new one.
+// boot starts a lab for this test alone.
 func boot(t *testing.T, nodes int) *lab {
 	t.Helper()
 	l := attach(t, nodes)
-	l.script("lab.sh", "down")
-	t.Cleanup(func() { l.script("lab.sh", "down") })
+	t.Cleanup(l.down)
 	t.Cleanup(l.keepLogsOnFailure)
-	l.script("lab.sh", "up", strconv.Itoa(nodes))
+	l.up()
 	return l
+}
+
+// up ends any lab that is left over, and boots new nodes.
+func (l *lab) up() {
+	l.t.Helper()
+	l.down()
+	l.script("lab.sh", "up", strconv.Itoa(len(l.nodes)))
+}
+
+func (l *lab) down() {
+	l.t.Helper()
+	standing = noCluster
+	l.script("lab.sh", "down")
 }
 
 // run runs a subtest on the same nodes.

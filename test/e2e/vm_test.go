@@ -3,30 +3,12 @@
 package e2e
 
 import (
-	"os"
 	"testing"
 	"time"
 )
 
 // vm is the node that has a kernel of its own.
 const vm = "node9"
-
-// withVM returns a cluster of node1 and the VM. With LAB_KEEP=1 that is the one which is already up, and it is left up.
-func withVM(t *testing.T) (cluster *lab) {
-	t.Helper()
-	if os.Getenv("LAB_KEEP") == "1" {
-		cluster = attach(t, 1)
-	} else {
-		cluster = boot(t, 1)
-		booting := cluster.start("lab.sh", "vm")
-		cluster.init()
-		booting.wait()
-		cluster.join()
-	}
-	cluster.nodes = append(cluster.nodes, vm)
-	cluster.patience = 6 * time.Minute
-	return cluster
-}
 
 // rebootVM has the VM shut down and start again.
 func (l *lab) rebootVM() {

@@ -4,23 +4,9 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 )
-
-// highlyAvailable returns the cluster of "lab.sh ha". With LAB_KEEP=1 that is the one which is already up, and it is left up.
-func highlyAvailable(t *testing.T) (cluster *lab) {
-	t.Helper()
-	if os.Getenv("LAB_KEEP") == "1" {
-		cluster = attach(t, 4)
-	} else {
-		cluster = boot(t, 4)
-		cluster.script("lab.sh", "ha")
-	}
-	cluster.settle()
-	return cluster
-}
 
 // TestEtcdAndTheNetwork causes and cures, under one console, the incidents that only asking etcd or trying a path confirms.
 func TestEtcdAndTheNetwork(t *testing.T) {

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +32,8 @@ var incidents = []incident{
 	{"kubelet-condition node4", "node4", "kubelet", "", "ConditionPathExists=/etc/site/provisioned"},
 	{"runtime-stopped node4", "node4", "containerd", "runtime-down", ""},
 	{"runtime-mount node4", "node4", "var-lib-containerd.mount", "", "by-label/containerd"},
+	{"ip-forward node4", "node4", "", "ip-forward-disabled", ""},
+	{"cgroupfs node4", "node4", "", "cgroup-driver-mismatch", ""},
 	{"balancer-stopped", "node4", "haproxy", "", ""},
 	{"node-deleted node4", "node4", "", "node-not-registered", ""},
 	{"cni-binary-missing node4", "node4", "", "cni-binary-missing", `failed to find plugin "bridge"`},
@@ -76,23 +77,20 @@ const (
 	toScan = 60 * time.Second
 )
 
-// TestIncidents causes and cures every incident under one console. With LAB_KEEP=1 it uses the
-// cluster of "lab.sh ha" that is already up, and leaves it up.
+// TestIncidents causes and cures every incident under one console. The general rules alone, and real support archives, must find them too.
 func TestIncidents(t *testing.T) {
-	var cluster *lab
 	var console openConsole
-	if os.Getenv("LAB_KEEP") == "1" {
-		cluster = attach(t, 4)
-		cluster.settle()
-		console = cluster.openConsole()
-	} else {
-		cluster = boot(t, 4)
+	cluster := shared(t, threeControlPlanes, 4, func(cluster *lab) {
 		cluster.script("lab.sh", "ha", "1")
 		console = cluster.openConsole()
 		for _, node := range []string{"node2", "node3"} {
 			cluster.staysQuiet(console, "lab.sh", "join-control-plane", node)
 		}
 		cluster.staysQuiet(console, "lab.sh", "settle")
+	})
+	if console.Terminal == nil {
+		cluster.settle()
+		console = cluster.openConsole()
 	}
 
 	// step stops the test at a cluster that is no longer whole, since later steps would say nothing.
@@ -114,12 +112,15 @@ func TestIncidents(t *testing.T) {
 		})
 	}
 
+	step("archives before", (*lab).archivesAreQuiet)
+
 	general := cluster.withoutSpecificRules()
 	var tried int
 	var missed []string
 	for _, in := range incidents {
 		step(in.fault, func(lab *lab) {
 			lab.with(strings.Fields(in.fault), func() {
+				caused := time.Now()
 				lab.awaitConsole(console, "first", toShow, in.isFirst)
 				if in.component != "" {
 					tried++
@@ -127,11 +128,13 @@ func TestIncidents(t *testing.T) {
 						missed = append(missed, in.fault)
 					}
 				}
+				lab.archiveNames(in, caused)
 			})
 			lab.settle()
 			lab.awaitConsole(console, "gone", toGo, in.isGone)
 		})
 	}
+	step("archives after", (*lab).archivesAreQuiet)
 	t.Logf("the general rules alone named %d of %d", tried-len(missed), tried)
 	if len(missed)*10 > tried {
 		t.Errorf("the general rules missed more than a tenth: %q", missed)

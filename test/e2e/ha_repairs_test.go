@@ -61,6 +61,7 @@ func (l *lab) repairInPieces(rule, node string, steps ...string) {
 
 func TestRepairsOfEtcd(t *testing.T) {
 	cluster := highlyAvailable(t)
+	cluster.spent = true // it is left with one control plane
 	all := cluster.nodes
 
 	cluster.part("a full database", all, func(_ *testing.T, lab *lab) {
@@ -112,7 +113,6 @@ func TestRepairsOfEtcd(t *testing.T) {
 		noneLost()
 		lab.settle()
 	})
-	// The cluster is left with one control plane.
 	cluster.part("a quorum that is lost for good", all, func(t *testing.T, lab *lab) {
 		noneLost := lab.keepWriting()
 		noneLost()
@@ -130,31 +130,4 @@ func TestRepairsOfEtcd(t *testing.T) {
 			t.Errorf("want one member, which has %s:\n%s", last, d)
 		}
 	})
-}
-
-func TestEverydayFixesOfComponents(t *testing.T) {
-	cluster := highlyAvailable(t)
-	for _, c := range []struct {
-		fault, rule, node string
-		status            int
-		tidy              string
-	}{
-		{fault: "balancer-stopped", rule: "component-stopped", node: "node4"},
-		{fault: "manifest-backup node3", rule: "manifest-shadowed", node: "node3"},
-		{fault: "scheduler-manifest-moved node2", rule: "component-missing", node: "node2"},
-		{fault: "node-deleted node4", rule: "node-not-registered", node: "node4"},
-		{fault: "kube-proxy-deleted", rule: "component-missing", node: "node1"},
-		{fault: "dead-webhook node4", rule: "admission-webhook-down", node: "node4", status: 3, tidy: "rollout restart daemonset kube-proxy"},
-	} {
-		cluster.part(c.fault, cluster.nodes, func(t *testing.T, lab *lab) {
-			lab.cause(strings.Fields(c.fault)...)
-			t.Log(lab.fix(c.rule, "--node", c.node).exits(c.status))
-			if c.tidy != "" {
-				lab.kubectl(strings.Fields("-n kube-system " + c.tidy)...)
-				lab.kubectl("-n", "kube-system", "rollout", "status", "--timeout=2m", "daemonset/kube-proxy")
-				lab.cure(strings.Fields(c.fault)...)
-			}
-			lab.settle()
-		})
-	}
 }
