@@ -38,6 +38,7 @@ func (l *lab) foresees(flags []string, want ...string) diagnosis {
 const labConfig = `apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration
 localAPIEndpoint: {advertiseAddress: 10.77.0.11}
+nodeRegistration: {imagePullSerial: false}
 ---
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration
