@@ -14,7 +14,7 @@ import (
 // The collectors, as lab.sh calls them.
 const sos, dump = "sos", "dump"
 
-// toCollect is how long after a fault a person starts a collector. An archive has one moment, in which the fault must have outlasted its grace.
+// toCollect is how long after a fault a collector must show it. An archive has one moment, in which the fault must have outlasted its grace.
 const toCollect = 45 * time.Second
 
 // collectors gives some of the incidents the collector whose output holds their evidence.
@@ -63,8 +63,13 @@ func (l *lab) archiveNames(in incident, caused time.Time) {
 	default:
 		return
 	}
-	time.Sleep(time.Until(caused.Add(toCollect)))
-	if d := l.analyze(l.collect(from...)); !in.isFirst(d) {
+	d := l.analyze(l.collect(from...))
+	if !in.isFirst(d) {
+		l.t.Logf("%s, at first:\n%s", from[0], d)
+		time.Sleep(time.Until(caused.Add(toCollect)))
+		d = l.analyze(l.collect(from...))
+	}
+	if !in.isFirst(d) {
 		l.t.Errorf("%s does not have the fault first:\n%s", from[0], d)
 	}
 }
