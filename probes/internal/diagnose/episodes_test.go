@@ -149,6 +149,16 @@ func TestARestartOfAControlPlaneExcusesItsSymptomsForAWhile(t *testing.T) {
 	b.see("cp1", 240, b.is("kube-apiserver", health.Starting, "", 239)).expectActive(t, "component-unhealthy/endpoint confirmed w1")
 }
 
+func TestALoadBalancerThatHasJustStoppedIsNotTakenForAWrongPort(t *testing.T) {
+	b := newBench(t, map[string]string{"wrong-port": "stage: endpoint\nwhen: 'true'\nchecks: [{claim: it refuses, holds: 'true'}]"})
+	balancer := b.is("load-balancer", health.Starting, "", 100)
+	balancer.Excused = rules.Stopped
+	b.see("lb", 102, balancer).expectActive(t, "wrong-port possible lb")
+	b.see("lb", 104, b.is("load-balancer", health.Healthy, "", 103)).expectActive(t, "wrong-port confirmed lb")
+	// A node that is being provisioned excuses it for much longer.
+	b.fresh().see("lb", 130, balancer).expectActive(t, "wrong-port confirmed lb")
+}
+
 func TestHalfALogProvesNothing(t *testing.T) {
 	b := newBench(t, map[string]string{"no-profile": "match: [{decisive: no such profile}]"})
 	b.log("w1", "journal", at(1, "kubelet[7]: no such profile")).see("w1", 5).node("w1").HalfRead = true

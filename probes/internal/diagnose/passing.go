@@ -11,12 +11,15 @@ import (
 // A control plane's restart may take restartLasts, and its clients need aftermath to find it again.
 const restartLasts, aftermath = 2 * time.Minute, 45 * time.Second
 
-// doubtPassing makes only possible what may be about to pass: what a restart of a control
-// plane shows too while one is under way, all of a node whose logs are still half read, and lines that the next facts may excuse.
+// doubtPassing makes only possible what may be about to pass: what a restart of a control plane or a load
+// balancer shows too while one is under way, all of a node whose logs are still half read, and lines that the next facts may excuse.
 func doubtPassing(nodes []*timeline, faults []*fault) {
-	restart := restartUnderWay(nodes)
+	restart, balancer := restartUnderWay(nodes), balancerJustStopped(nodes)
 	for _, f := range faults {
-		if f.sure() && f.foreseen == nil && !f.node.History.open(f.key()).Sure && (f.node.HalfRead || f.awaitsVeto() || restart && f.comesWithRestarts()) {
+		if !f.sure() || f.foreseen != nil || f.node.History.open(f.key()).Sure {
+			continue
+		}
+		if f.node.HalfRead || f.awaitsVeto() || (restart || balancer) && f.comesWithRestarts() || balancer && f.stage() == rules.Endpoint {
 			f.confidence = Possible
 			if f.part != nil && f.part.fault == f {
 				f.part.confidence = Possible
@@ -44,6 +47,15 @@ func restartUnderWay(nodes []*timeline) (restart bool) {
 		}
 	}
 	return restart
+}
+
+// balancerJustStopped reports whether a load balancer's unit is within its grace, after which it is back or is the cause.
+func balancerJustStopped(nodes []*timeline) bool {
+	return slices.ContainsFunc(nodes, func(t *timeline) bool {
+		return slices.ContainsFunc(t.parts, func(p *part) bool {
+			return p.Stage == rules.Endpoint && p.Excused == rules.Stopped && !p.broken() && t.Present.Sub(p.Since) < doubtLasts
+		})
+	})
 }
 
 func (f *fault) comesWithRestarts() bool {
