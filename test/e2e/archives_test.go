@@ -15,7 +15,7 @@ import (
 const sos, dump = "sos", "dump"
 
 // toCollect is how long after a fault a collector must show it. An archive has one moment, in which the fault must have outlasted its grace.
-const toCollect = 45 * time.Second
+const toCollect = 60 * time.Second
 
 // collectors gives some of the incidents the collector whose output holds their evidence.
 var collectors = map[string]string{

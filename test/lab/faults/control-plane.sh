@@ -9,9 +9,14 @@ CONTROL_PLANES=(node1 node2 node3)
 kill_on() { on "$1" "for p in \$(pidof ${*:2}); do kill -KILL \$p; done"; }
 set_aside() { on "${1:?name a node}" "mv $2 /root/"; }
 put_back() { on "${1:?name a node}" "mv /root/${2##*/} $2; systemctl restart kubelet"; }
+# A kubelet that is left alone takes up to 90 seconds to replace its API server's mirror pod.
+restart_kubelet_once_ready() {
+	await 120 on "$1" 'curl -skf -m 3 https://127.0.0.1:6443/readyz' || die "$1's API server did not come back"
+	on "$1" 'systemctl restart kubelet'
+}
 
 cause_manifest-typo() { spoil "$1" $MANIFESTS/kube-apiserver.yaml "sed -i 's/^ \(   - --allow-privileged\)/\1/' $MANIFESTS/kube-apiserver.yaml"; }
-cure_manifest-typo() { on "${1:?name a node}" 'tar -xPf /root/sound.tar'; }
+cure_manifest-typo() { on "${1:?name a node}" 'tar -xPf /root/sound.tar'; restart_kubelet_once_ready "$1"; }
 
 # The copy is read last and wins, so the new flag never takes effect.
 cause_manifest-backup() {
@@ -47,7 +52,7 @@ cure_sa-key-missing() { put_back "$1" $PKI/sa.key; }
 # As an upgrade leaves a node that cannot pull the new image.
 apiserver_version() { on "${1:?name a node}" "sed -i 's/\(kube-apiserver:v\).*/\1$2/' $MANIFESTS/kube-apiserver.yaml"; }
 cause_upgrade-image-missing() { kube cordon "$1"; apiserver_version "$1" "${K8S%.*}.$((${K8S##*.} + 1))"; }
-cure_upgrade-image-missing() { kube uncordon "$1"; apiserver_version "$1" $K8S; }
+cure_upgrade-image-missing() { kube uncordon "$1"; apiserver_version "$1" $K8S; restart_kubelet_once_ready "$1"; }
 
 # No fault: each control plane in turn has its static pods replaced and its kubelet restarted.
 cause_rolling-restart() {
@@ -56,8 +61,7 @@ cause_rolling-restart() {
 		on "$n" "old=\$(pidof etcd kube-{apiserver,controller-manager,scheduler}); cd $MANIFESTS
 			for f in *.yaml; do sed '/^    restarted:/d; /^    tier:/a\\    restarted: at-$EPOCHSECONDS' \$f >../next; mv ../next \$f; done
 			for p in \$old; do timeout 90 tail -s 0.2 --pid \$p -f /dev/null; done"
-		await 120 on "$n" 'curl -skf -m 3 https://127.0.0.1:6443/readyz' || die "$n's API server did not come back"
-		on "$n" 'systemctl restart kubelet'
+		restart_kubelet_once_ready "$n"
 	done
 }
 cure_rolling-restart() { :; }

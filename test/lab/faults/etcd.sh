@@ -6,10 +6,13 @@ ETCDCTL="etcdctl --cacert $PKI/etcd/ca.crt --cert $PKI/etcd/server.crt --key $PK
 stop_etcd() { set_aside "$1" $MANIFESTS/etcd.yaml; await 60 not on "$1" 'pidof etcd' || die "etcd still runs on $1"; }
 start_etcd() { on "${1:?name a node}" "mv /root/etcd.yaml $MANIFESTS/"; }
 while_etcd_is_stopped() { stop_etcd "${1:?name a node}"; on "$1" "$2"; start_etcd "$1"; }
+# An API server with no etcd hangs, and its kubelet may then wait on it for minutes before it starts or stops any pod.
+free_kubelet() { kill_on "${1:?name a node}" kube-apiserver; on "$1" 'systemctl restart kubelet'; }
+mend_etcd() { while_etcd_is_stopped "$@"; free_kubelet "$1"; }
 peer_port() { on "${2:?name a node}" "for chain in INPUT OUTPUT; do iptables $1 \$chain -p tcp --dport 2380 -j DROP; done"; } # -I|-D NODE
 
 cause_etcd-manifest-moved() { stop_etcd "$1"; }
-cure_etcd-manifest-moved() { start_etcd "$1"; }
+cure_etcd-manifest-moved() { start_etcd "$1"; free_kubelet "$1"; }
 
 cause_etcd-peers-blocked() { peer_port -I node2; peer_port -I node3; }
 cure_etcd-peers-blocked() { peer_port -D node2; peer_port -D node3; }
@@ -24,7 +27,7 @@ cause_etcd-corrupt() {
 	while_etcd_is_stopped "$1" 'cp -a /var/lib/etcd/member /root/
 		dd if=/dev/urandom of=/var/lib/etcd/member/snap/db bs=4096 seek=2 count=300 conv=notrunc status=none'
 }
-cure_etcd-corrupt() { while_etcd_is_stopped "$1" 'rm -r /var/lib/etcd/member; mv /root/member /var/lib/etcd/'; }
+cure_etcd-corrupt() { mend_etcd "$1" 'rm -r /var/lib/etcd/member; mv /root/member /var/lib/etcd/'; }
 
 # The data moves to a small tmpfs, which a stray backup fills.
 cause_etcd-disk-full() {
@@ -32,7 +35,7 @@ cause_etcd-disk-full() {
 		mount -t tmpfs -o size=200m,mode=700 tmpfs /var/lib/etcd; mv /root/member /var/lib/etcd/
 		cat /dev/zero >/var/lib/etcd/snapshot-backup.db 2>/dev/null || true'
 }
-cure_etcd-disk-full() { while_etcd_is_stopped "$1" 'mv /var/lib/etcd/member /root/; umount -l /var/lib/etcd; mv /root/member /var/lib/etcd/'; }
+cure_etcd-disk-full() { mend_etcd "$1" 'mv /var/lib/etcd/member /root/; umount -l /var/lib/etcd; mv /root/member /var/lib/etcd/'; }
 
 reset_node() {
 	on "${1:?name a node}" 'systemctl stop rejoin 2>/dev/null || true
@@ -94,7 +97,7 @@ cure_dirty-hosts() {
 }
 
 cause_etcd-wiped() { while_etcd_is_stopped "$1" 'mv /var/lib/etcd/member /root/wiped'; }
-cure_etcd-wiped() { while_etcd_is_stopped "$1" 'rm -rf /var/lib/etcd/member; mv /root/wiped /var/lib/etcd/member'; }
+cure_etcd-wiped() { mend_etcd "$1" 'rm -rf /var/lib/etcd/member; mv /root/wiped /var/lib/etcd/member'; }
 
 # One key is written again and again, until its old revisions fill a small quota.
 cause_etcd-garbage() {
