@@ -149,10 +149,9 @@ func TestARestartOfAControlPlaneExcusesItsSymptomsForAWhile(t *testing.T) {
 	b.see("cp1", 240, b.is("kube-apiserver", health.Starting, "", 239)).expectActive(t, "component-unhealthy/endpoint confirmed w1")
 }
 
-func TestALoadBalancerThatHasJustStoppedIsNotTakenForAWrongPort(t *testing.T) {
+func TestALoadBalancerThatRestartsIsNotTakenForAWrongPort(t *testing.T) {
 	b := newBench(t, map[string]string{"wrong-port": "stage: endpoint\nwhen: 'true'\nchecks: [{claim: it refuses, holds: 'true'}]"})
 	balancer := b.is("load-balancer", health.Starting, "", 100)
-	balancer.Excused = rules.Stopped
 	b.see("lb", 102, balancer).expectActive(t, "wrong-port possible lb")
 	b.see("lb", 104, b.is("load-balancer", health.Healthy, "", 103)).expectActive(t, "wrong-port confirmed lb")
 	// A node that is being provisioned excuses it for much longer.

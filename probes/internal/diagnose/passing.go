@@ -14,7 +14,7 @@ const restartLasts, aftermath = 2 * time.Minute, 45 * time.Second
 // doubtPassing makes only possible what may be about to pass: what a restart of a control plane or a load
 // balancer shows too while one is under way, all of a node whose logs are still half read, and lines that the next facts may excuse.
 func doubtPassing(nodes []*timeline, faults []*fault) {
-	restart, balancer := restartUnderWay(nodes), balancerJustStopped(nodes)
+	restart, balancer := restartUnderWay(nodes), balancerRestarts(nodes)
 	for _, f := range faults {
 		if !f.sure() || f.foreseen != nil || f.node.History.open(f.key()).Sure {
 			continue
@@ -49,11 +49,11 @@ func restartUnderWay(nodes []*timeline) (restart bool) {
 	return restart
 }
 
-// balancerJustStopped reports whether a load balancer's unit is within its grace, after which it is back or is the cause.
-func balancerJustStopped(nodes []*timeline) bool {
+// balancerRestarts reports whether a load balancer's unit has just stopped or started. It is soon back, or is the cause.
+func balancerRestarts(nodes []*timeline) bool {
 	return slices.ContainsFunc(nodes, func(t *timeline) bool {
 		return slices.ContainsFunc(t.parts, func(p *part) bool {
-			return p.Stage == rules.Endpoint && p.Excused == rules.Stopped && !p.broken() && t.Present.Sub(p.Since) < doubtLasts
+			return p.Stage == rules.Endpoint && p.Unit != "" && p.State == health.Starting && t.Present.Sub(p.Since) < doubtLasts
 		})
 	})
 }

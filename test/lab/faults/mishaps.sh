@@ -7,7 +7,7 @@ cause_controllers-bad-duration() { add_flag "$1" kube-controller-manager --node-
 cure_controllers-bad-duration() { restore "$1"; }
 
 cause_etcd-timing() { add_flag "$1" etcd --heartbeat-interval=900; }
-cure_etcd-timing() { restore "$1"; }
+cure_etcd-timing() { on "${1:?name a node}" 'tar -xPf /root/sound.tar'; free_kubelet "$1"; }
 
 cause_audit-policy() {
 	on "${1:?name a node}" "printf 'apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Everything}]\n' >$PKI/audit.yaml"
