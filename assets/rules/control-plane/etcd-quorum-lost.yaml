@@ -12,8 +12,10 @@ settle: etcdctl endpoint status --cluster -w table
 match:
   - transient: 'etcdserver: no leader|is starting a new election at term ([2-9]|\d\d)|no leader at term \d+; dropping|failed to publish local member to cluster|publish error: etcdserver: request timed out|stepped down to follower since quorum is not active|RAFT NO LEADER|error; no leader'
     grace: 45s
+  # These come every five seconds, until the peer is back.
   - transient: 'prober detected unhealthy status|health check for peer \w+ could not connect|failed to reach (the )?peer ?URL'
     unless: 'x509|tls:|cluster ID mismatch'
+    quiet: 30s
   - hint: 'is unhealthy: failed to commit proposal'
   - hint: 'etcd cluster is unavailable or misconfigured.*(timeout|deadline|no route|no leader)|\blost leader \w+ at term|dial tcp \S+:2380: (i/o timeout|(connect|getsockopt): (no route to host|connection refused))'
     unless: 'x509|tls:'

@@ -158,6 +158,16 @@ func TestALoadBalancerThatRestartsIsNotTakenForAWrongPort(t *testing.T) {
 	b.fresh().see("lb", 130, balancer).expectActive(t, "wrong-port confirmed lb")
 }
 
+func TestEtcdReachesItsPeerAgainOnceItStopsComplaining(t *testing.T) {
+	var lines []string
+	for seconds := 0; seconds <= 120; seconds += 5 {
+		lines = append(lines, at(seconds, `etcd[9]: {"level":"warn","msg":"prober detected unhealthy status","error":"dial tcp 192.0.2.3:2380: connect: connection refused"}`))
+	}
+	for end, want := range map[int][]string{125: {"etcd-quorum-lost likely cp1"}, 160: nil} {
+		newBench(t, nil).log("cp1", "journal", lines...).log("cp1", "journal", at(end, "etcd[9]: finished scheduled compaction")).expectActive(t, want...)
+	}
+}
+
 func TestHalfALogProvesNothing(t *testing.T) {
 	b := newBench(t, map[string]string{"no-profile": "match: [{decisive: no such profile}]"})
 	b.log("w1", "journal", at(1, "kubelet[7]: no such profile")).see("w1", 5).node("w1").HalfRead = true
