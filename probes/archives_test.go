@@ -272,7 +272,25 @@ func TestCollectedStates(t *testing.T) {
 		"sos/sos_commands/host/uptime":                " 15:30:02 up 3 days,  1:02,  1 user\n",
 		"sos/sos_commands/logs/journalctl_--no-pager": journal("14:30:00", "w1", noCRI), "sos/sos_commands/kubernetes/journalctl_--no-pager_--unit_kubelet": "",
 	}
+	proxy := tree{
+		"dump/nodes.json": list("Node", node("w1", "True", "")),
+		"dump/kube-system/daemonsets.json": list("DaemonSet",
+			`{"metadata": {"name": "kube-proxy", "namespace": "kube-system"}, "status": {"desiredNumberScheduled": 1, "currentNumberScheduled": 1}}`),
+		"dump/kube-system/pods.json": list("Pod", `{"metadata": {"name": "kube-proxy-5gwkj", "namespace": "kube-system",
+			"ownerReferences": [{"kind": "DaemonSet", "name": "kube-proxy"}]}, "spec": {"nodeName": "w1"}, "status": {"phase": "Running"}}`),
+	}
+	// listed is a later sos report, whose table of pods shows no Nodes.
+	listed := func(row string) tree {
+		return proxy.with(tree{
+			"sos/sos_commands/host/hostname": "w1\n", "sos/sos_commands/date/date_--utc": "Wed Jun  3 12:00:00 UTC 2026\n",
+			"sos/sos_commands/logs/journalctl_--no-pager":                        journal("09:00:00", "w1", ready),
+			"sos/sos_commands/kubernetes/kubectl_get_--all-namespaces_true_pods": "NAMESPACE  NAME  READY  STATUS  RESTARTS  AGE\nkube-system  " + row + "  3h\n",
+		})
+	}
 	run(t, []archiveCase{
+		{"a pod that runs is scheduled", listed("kube-proxy-x7k2p  1/1  Running  0"), "dump sos", "w1(journal=1) |  |"},
+		{"and one that is pending is not", listed("kube-proxy-x7k2p  0/1  Pending  0"), "dump sos", "w1(journal=1) | component-not-starting/kube-proxy@ |"},
+		{"a pod keeps its Node", listed("kube-proxy-5gwkj  0/1  CrashLoopBackOff  9"), "dump sos", "w1(journal=1 api/conditions=1) | component-crashing/kube-proxy@w1 |"},
 		{"a Ready Node clears what came before", sos.with(nodes("True")), "", "w1(journal=2) |  |"},
 		{"in another zone too", sos.with(nodes("True")).with(inIndia), "", "w1(journal=1) |  |"},
 		{"and one that is not Ready does not", sos.with(nodes("False")), "", "w1(journal=2) | cri-plugin-disabled@w1 node-not-ready@w1 |"},

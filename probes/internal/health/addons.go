@@ -153,13 +153,18 @@ func (r *observer) unplacedPods() {
 // observePod leaves a pod that waits for a Node to its workload, if that was listed.
 func (r *observer) observePod(p *pod) Observation {
 	o := p.observe(r.Now)
-	if !r.Cluster.collected || p.Status.Phase != core.PodPending || len(p.Status.Containers)+len(p.Status.Init) > 0 {
+	if !r.Cluster.collected || p.taken() {
 		return o
 	}
 	if o.Reason = "has a pod that is not scheduled"; r.Now.Sub(o.From) < scheduleGrace || r.Cluster.mayRun(p) || r.Cluster.awaitsANode() {
 		o.excuse()
 	}
 	return o
+}
+
+// taken reports whether a kubelet has reported on the pod. A table shows that, even without its Node.
+func (p *pod) taken() bool {
+	return p.Status.Phase != core.PodPending || len(p.Status.Containers)+len(p.Status.Init) > 0
 }
 
 // mayRun reports whether a pod's workload is judged by itself, or has another pod that runs.
@@ -297,10 +302,10 @@ func (r *observer) workloads() {
 		// Outside kube-system, pods are found by labels that the workload need not have.
 		case len(w.pods) < wanted && (o.Namespace == "kube-system" || w.Status.Current < wanted):
 			o.breaks(Absent, rules.Missing, time.Time{}, fmt.Sprintf("has %d of its %d pods", len(w.pods), max(wanted, w.Spec.Replicas)))
-			if o.Doubtful = true; w.Status.Desired == len(r.Cluster.nodes) {
+			if o.Doubtful = true; w.Status.Desired == len(r.Cluster.nodes) && !(scheduled[""] && r.Cluster.collected) {
 				o.Nodes = slices.DeleteFunc(slices.Sorted(maps.Keys(r.Cluster.nodes)), func(name string) bool { return scheduled[name] })
 			}
-		case len(scheduled) == 1 && scheduled[""]:
+		case len(scheduled) == 1 && scheduled[""] && !slices.ContainsFunc(w.pods, (*pod).taken):
 			o.breaks(Failing, rules.Stuck, newest, "has no pod that is scheduled")
 			o.Pod, o.From = logs.Clean(w.pods[0].Metadata.Name), newest
 			grace := scheduleGrace

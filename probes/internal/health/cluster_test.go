@@ -117,7 +117,7 @@ func TestWorkloadsWithNoPod(t *testing.T) {
 	}
 	pending := func(age int) []string {
 		return []string{fmt.Sprintf(`{"metadata": {"name": "coredns-5d-x", "namespace": "kube-system", "creationTimestamp": %s,
-			"ownerReferences": [{"kind": "ReplicaSet", "name": "coredns-5d"}]}}`, stamp(age))}
+			"ownerReferences": [{"kind": "ReplicaSet", "name": "coredns-5d"}]}, "status": {"phase": "Pending"}}`, stamp(age))}
 	}
 	for name, c := range map[string]struct {
 		clusterAge                   int

@@ -36,6 +36,10 @@ func (r *reader) merge(c *cluster, from *collection) {
 		if _, vital := r.state.Rules.Layout.PodOf(pod.Name); pod.Namespace == "" && vital != nil {
 			pod.Namespace = systemNamespace
 		}
+		// A table may not show the Node of a pod that has one.
+		if old := c.pods[pod.Namespace+"-"+pod.Name]; old != nil && len(pod.Status.ContainerStatuses)+len(pod.Status.InitContainerStatuses) > 0 {
+			pod.Spec.NodeName = cmp.Or(pod.Spec.NodeName, old.Spec.NodeName)
+		}
 		listed[pod.Namespace] = true
 	}
 	if isArchive {
