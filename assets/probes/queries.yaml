@@ -25,8 +25,9 @@ features: node.defaultProfile.features
 # The full names of the units that the cluster depends on. Each one's journal is read whole, and rules apply to it.
 # A unit that has merely failed does not belong here: it is read anyway, and rules must not apply to it.
 involvedUnits: >-
-  ['haproxy', 'keepalived', 'nginx', 'kops-configuration', 'kube-node-configuration'].filter(u,
-    u in node.units && (u != 'nginx' || u in node.loadBalancerConfigs)).map(u, u + '.service') + node.obstacleUnits
+  ['haproxy', 'keepalived', 'nginx', 'kops-configuration', 'kube-node-configuration'].filter(u, u in node.units &&
+    (u != 'nginx' && !(u in ['haproxy', 'keepalived'] && node.units[u].neverStarted) || u in node.loadBalancerConfigs)
+  ).map(u, u + '.service') + node.obstacleUnits
 # These are read too.
 kubeadmUnits: "'kubeadm' in node.processes ? node.kubeadmUnits : []"
 # The states of components. From units on, each is the id of a measured fact.

@@ -33,6 +33,8 @@ func TestAScanWaitsForUnitsAndAppliesRulesOnlyToTheClusters(t *testing.T) {
 		failUnit(c.Node("cp2"), "rejoin", "[preflight] Running pre-flight checks", hash)
 		c.Node("cp1").RunUnit("nginx", "nginx") // it serves a web site
 		c.Node("cp1").Log("nginx", hash)
+		c.Node("cp1").AddUnit("haproxy") // it is only installed
+		c.Node("cp1").Log("haproxy", hash)
 		c.Node("cp3").RunUnit("haproxy", "haproxy")
 		c.Node("cp3").RunUnit("kops-configuration", "nodeup")
 		c.Node("cp3").RunUnit("upgrade", "kubeadm")
