@@ -168,6 +168,16 @@ func TestEtcdReachesItsPeerAgainOnceItStopsComplaining(t *testing.T) {
 	}
 }
 
+func TestLinesDoNotOutweighACrashLoopThatIsExcused(t *testing.T) {
+	const exited = "systemd[1]: kubelet.service: Main process exited, code=exited, status=1/FAILURE"
+	for excused, want := range map[rules.Trouble]string{"": "likely", rules.Crashing: "possible"} {
+		b := newBench(t, nil).log("w1", "journal", at(0, exited), at(30, exited), at(60, exited), at(71, exited))
+		kubelet := b.is("kubelet", health.Starting, "", 71)
+		kubelet.Excused = excused
+		b.see("w1", 75, kubelet).expectActive(t, "component-crashing/kubelet "+want+" w1")
+	}
+}
+
 func TestHalfALogProvesNothing(t *testing.T) {
 	b := newBench(t, map[string]string{"no-profile": "match: [{decisive: no such profile}]"})
 	b.log("w1", "journal", at(1, "kubelet[7]: no such profile")).see("w1", 5).node("w1").HalfRead = true

@@ -44,6 +44,8 @@ func generalFaults(rule *rules.Rule, node *timeline, runs []sighting) (faults []
 			node.endings[f.id()] = f.ended
 		case p.broken() && (p.Trouble != rules.Unhealthy || !f.sure()):
 			continue
+		case p.Excused == rule.State: // the measurement has seen the same, and knows why it may pass
+			f.confidence = Possible
 		case f.sure():
 			p.State, p.Trouble, p.Reason, p.confidence, p.fault = health.Failing, rule.State, loggedReasons[rule.State], Likely, f
 			p.Since = node.utc(event{f.sightings[0].Since, f.sightings[0].source})
