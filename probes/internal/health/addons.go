@@ -302,7 +302,8 @@ func (r *observer) workloads() {
 		// Outside kube-system, pods are found by labels that the workload need not have.
 		case len(w.pods) < wanted && (o.Namespace == "kube-system" || w.Status.Current < wanted):
 			o.breaks(Absent, rules.Missing, time.Time{}, fmt.Sprintf("has %d of its %d pods", len(w.pods), max(wanted, w.Spec.Replicas)))
-			if o.Doubtful = true; w.Status.Desired == len(r.Cluster.nodes) && !(scheduled[""] && r.Cluster.collected) {
+			unplaced := scheduled[""] && r.Cluster.collected // a table need not show the Nodes
+			if o.Doubtful = true; w.Status.Desired == len(r.Cluster.nodes) && !unplaced {
 				o.Nodes = slices.DeleteFunc(slices.Sorted(maps.Keys(r.Cluster.nodes)), func(name string) bool { return scheduled[name] })
 			}
 		case len(scheduled) == 1 && scheduled[""] && !slices.ContainsFunc(w.pods, (*pod).taken):
