@@ -104,6 +104,7 @@ cmd_dump() { cmd_kubectl cluster-info dump --all-namespaces >"${1:?usage: dump F
 cmd_capture() {
 	local n out
 	for n in $(nodes); do
+		pid_of "$RUN/$n/pid" >/dev/null || continue
 		out=${1:?usage: capture DIR}/$n; rm -rf "$out"; mkdir -p "$out"
 		in_node "$n" journalctl --all -o json >"$out/journal.json"
 		in_node "$n" journalctl --all -o short >"$out/journal.short"

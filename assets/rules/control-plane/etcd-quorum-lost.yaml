@@ -50,6 +50,7 @@ fixes:
             Go on only if these cannot come back with their disks: {{ cluster.etcd.members.filter(m, m.state != 'leaderless').map(m, m.label) }}. Starting enough of them again loses nothing, and they may hold newer data.
             {{ cel.bind(left, cluster.etcd.members.filter(m, m.answers && !m.learner), size(left) == 1 ? subject.newest + ' is the only member that answers.' : left.all(m, m.index > 0) ? subject.newest + ' has the newest data: ' + left.map(m, m.label + ' is at raft index ' + string(m.index)).join(', ') + '.' : 'It cannot be told which has the newest data. Run etcdutl snapshot status on a copy of member/snap/db of each, and take the highest revision in place of ' + subject.newest + '.') }}
             Make sure that etcd is stopped, and stays so, on every machine but {{ subject.newest }}.
+      # The kubelet is restarted only once etcd is back: while its API server hangs, a new one starts no pod for two minutes.
       - if: "'kubeadm' in node.profile.features && present(node.etcd)"
         note:
           title: on the member with the newest data, as root
@@ -63,6 +64,7 @@ fixes:
             until curl -sf 'http://{{ node.etcdMetricsAddress ?? 127.0.0.1:2381 }}/health?exclude=NOSPACE'; do sleep 1; done &&
             cp $saved/etcd.yaml $manifest &&
             while grep -qsa force-new-cluster "/proc/$(pidof -s etcd)/cmdline"; do sleep 1; done &&
+            until curl -sf 'http://{{ node.etcdMetricsAddress ?? 127.0.0.1:2381 }}/health?exclude=NOSPACE'; do sleep 1; done &&
             systemctl restart kubelet
             # If that stops early, copy $saved/etcd.yaml back. While the flag stays, each restart drops the members that have joined since.
       - if: "node.distribution in ['k3s', 'rke2']"
