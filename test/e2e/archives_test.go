@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 )
 
@@ -37,6 +38,15 @@ var collectors = map[string]string{
 	"controllers-bad-duration node2": dump,
 	"coredns-unschedulable":          dump,
 	"dead-webhook node4":             dump,
+}
+
+// A fault that is renamed must not lose its archive unnoticed.
+func TestEachCollectorHasItsIncident(t *testing.T) {
+	for fault := range collectors {
+		if !slices.ContainsFunc(incidents, func(in incident) bool { return in.fault == fault }) {
+			t.Errorf("%q is no incident", fault)
+		}
+	}
 }
 
 // archivesAreQuiet wants no fault in real archives of a whole cluster, alone or together.
