@@ -60,6 +60,8 @@ type Observation struct {
 	Frozen bool
 	// From is when its current or last failed run began. Earlier lines do not explain it.
 	From time.Time
+	// replaced is when a static pod's manifest changed, while the run from before may still be shutting down.
+	replaced time.Time
 
 	// Unit is a full name, Workload is KIND/NAMESPACE/NAME, and File is a manifest.
 	Unit, Namespace, Pod, Workload, File, Image, Address string

@@ -90,8 +90,10 @@ func observation(c *rules.Component, name string) Observation {
 func (r *observer) add(o Observation) {
 	const longEnough = 90 * time.Second
 	if c := o.Definition; o.State == Healthy && c.Fails != nil && r.holds(c.Fails.Holds) {
-		o.breaks(Failing, rules.Unhealthy, time.Time{}, c.Fails.Claim)
-		o.Doubtful = true
+		o.breaks(Failing, rules.Unhealthy, o.replaced, c.Fails.Claim)
+		if o.Doubtful = true; !o.replaced.IsZero() {
+			o.excuse()
+		}
 	} else if o.State == Healthy && c.Doubt != nil && r.holds(c.Doubt.Holds) {
 		o.set(Unknown, o.Since, "runs, but "+c.Doubt.Claim)
 	}

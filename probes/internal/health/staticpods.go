@@ -16,6 +16,8 @@ const (
 	movedGrace = 40 * time.Second
 	// editGrace is the kubelet's 20 seconds between readings of the folder, and a pod's time to end.
 	editGrace = 30 * time.Second
+	// shutdownGrace is the same for a program that takes all of the 30 seconds that it is given to end, as an API server does.
+	shutdownGrace = time.Minute
 	// replaceGrace is how long that may take while the kubelet's requests to the API time out.
 	replaceGrace = 2 * time.Minute
 	// strayGrace lets an editor's temporary file come and go, or a manifest be written.
@@ -137,6 +139,9 @@ func (r *observer) staticContainer(o *Observation, file facts.ManifestFile, spec
 		o.running(unix(run.Started), r.Measured)
 		r.frozen(o, o.Name)
 		r.compare(o, spec.Command, run.Command, told)
+		if changed := unix(file.Changed); file.Changed > run.Started && !r.lasted(changed, shutdownGrace) {
+			o.replaced = changed
+		}
 	// Whoever empties /var/log removes the links by which containers are known.
 	case hasProcess && (len(runs) == 0 || time.Duration(process.Age)*time.Second > staysUpAgain):
 		o.running(r.Measured.Add(-time.Duration(process.Age)*time.Second), r.Measured)

@@ -2,8 +2,11 @@ package health
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kbtui/kbtui/probes/internal/facts"
 )
 
 const manifests = "/etc/kubernetes/manifests"
@@ -46,6 +49,32 @@ func TestStaticPods(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			folder := fmt.Sprintf("folder=%d %s\n", ago(8000), manifests) + c.files
 			expect(t, observe(worker(outputs{"node.staticPods": folder, "node.containers": c.runs})), "kube-scheduler", c.want)
+		})
+	}
+}
+
+func TestAnAPIServerThatIsBeingReplacedMayRefuse(t *testing.T) {
+	catalogue, _ := load()
+	const claim = "does not pass its health check"
+	for name, c := range map[string]struct {
+		edited, started int
+		want            string
+	}{
+		"shutting down":        {35, 7000, "starting/: " + claim},
+		"should be gone":       {70, 7000, "failing/unhealthy: " + claim},
+		"started from the new": {35, 30, "failing/unhealthy: " + claim},
+	} {
+		t.Run(name, func(t *testing.T) {
+			apiServer := strings.NewReplacer("kube-scheduler", "kube-apiserver").Replace
+			all := observe(workerWith(facts.Set{"node.localAPI": catalogue.PathFact(facts.Path{State: "refused"})}, outputs{
+				"node.staticPods": fmt.Sprintf("folder=%d %s\n", ago(8000), manifests) + apiServer(manifest("kube-scheduler.yaml", c.edited, "--v=2")),
+				"node.containers": apiServer(run(0, c.started, 1, "--v=2")),
+			}))
+			expect(t, all, "kube-apiserver", c.want)
+			// The date is what tells the other nodes' troubles for those of a restart.
+			if i := slices.IndexFunc(all, func(o Observation) bool { return o.Excused != "" }); i >= 0 && all[i].Since.Unix() != ago(c.edited) {
+				t.Errorf("it is starting since %s, want since the edit", all[i].Since)
+			}
 		})
 	}
 }
