@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 // Each fault has a node of its own, so that they all ripen at once.
@@ -23,6 +24,7 @@ func TestNodesThatJoinByThemselves(t *testing.T) {
 	}
 	nodeOf := func(i int) string { return "node" + strconv.Itoa(i+2) }
 	cluster := boot(t, 1+len(faults))
+	settled := time.After(90 * time.Second) // until then, only the general rule speaks of a node's endpoint
 	cluster.init()
 	for i, fault := range faults {
 		cluster.cause(fault.name, nodeOf(i))
@@ -56,6 +58,7 @@ func TestNodesThatJoinByThemselves(t *testing.T) {
 		return d.exitStatus == 0
 	})
 
+	<-settled
 	// A refusal looks like an API server that is down, to this node alone.
 	for _, target := range []string{"REJECT", "DROP"} {
 		cluster.only("node1", "node2").run("firewall on a joined node/"+target, func(_ *testing.T, lab *lab) {

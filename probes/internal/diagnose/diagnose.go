@@ -116,13 +116,13 @@ func newTimelines(set *rules.Set, nodes []Node) []*timeline {
 	for i := range nodes {
 		if timelines[i] = newTimeline(set, &nodes[i]); nodes[i].Name == "" {
 			cluster = timelines[i]
-			cluster.judgeParts()
+			cluster.judgeParts(set)
 		}
 	}
 	for _, t := range timelines {
 		if t != cluster {
 			t.cluster = cluster
-			t.judgeParts()
+			t.judgeParts(set)
 		}
 	}
 	judgeMachines(timelines)

@@ -125,6 +125,22 @@ func TestAnUndatedTroubleMustLast(t *testing.T) {
 	b.see("cp1", 120, o).expectActive(t, "component-unhealthy/kube-apiserver confirmed cp1")
 }
 
+func TestErrorsFromBeforeAJoinDateNoLaterTrouble(t *testing.T) {
+	for registered, want := range map[int]string{60: "confirmed", 85: "possible"} {
+		b := newBench(t, nil)
+		o := b.is("endpoint", health.Failing, rules.Unhealthy, 0)
+		o.Since, o.Doubtful, o.Address = time.Time{}, true, "192.0.2.1:6443"
+		for second := 60; second <= 85; second += 5 {
+			if second == registered {
+				b.log("w1", "journal", at(second, `kubelet[9]: I0603 09:01:00.000000 9 kubelet_node_status.go:78] "Successfully registered node" node="w1"`))
+			} else {
+				b.log("w1", "journal", at(second, `kubelet[9]: E0603 09:01:00.000000 9 event.go:368] "Unable to write event" err="192.0.2.1:6443: use of closed network connection"`))
+			}
+		}
+		b.see("w1", 100, o).expectActive(t, "component-unhealthy/endpoint "+want+" w1")
+	}
+}
+
 func TestADismissalLastsForItsEpisode(t *testing.T) {
 	b := newBench(t, nil)
 	const missing, crashing = "component-missing/etcd confirmed cp1", "component-crashing/kube-apiserver confirmed cp1"

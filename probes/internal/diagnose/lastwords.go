@@ -241,13 +241,15 @@ func latestFirst(lines []quoted) []quoted {
 }
 
 // repeatedlyLogged reports whether the logs show the component's trouble to be going on, and to be more than a moment's.
-func (p *part) repeatedlyLogged() bool {
+// What was logged before the node joined or became Ready was an earlier trouble's.
+func (p *part) repeatedlyLogged(set *rules.Set) bool {
 	const repeats, fresh = 3, time.Minute
 	t := p.node
 	for _, source := range t.Sources {
 		about := func(count int, e event) bool {
 			own := p.Trouble == rules.Unhealthy && p.writes(source.Name, e.Program)
-			return (own || p.namedIn(e.Text)) && (count >= repeats && t.Present.Sub(t.utc(e)) < fresh || p.Trouble == rules.Missing && t.layout.Blames(e.Text))
+			return (own || p.namedIn(e.Text)) && (count >= repeats && t.Present.Sub(t.utc(e)) < fresh && !t.advanced(set, e, rules.Joined) ||
+				p.Trouble == rules.Missing && t.layout.Blames(e.Text))
 		}
 		for _, run := range source.Runs {
 			if about(run.Count, event{run.Last, source}) {

@@ -79,7 +79,7 @@ func (t *timeline) partsInReach(yield func(*part) bool) {
 }
 
 // judgeParts takes the measured components, and weighs each broken one against what was seen of it before.
-func (t *timeline) judgeParts() {
+func (t *timeline) judgeParts(set *rules.Set) {
 	all := make([]part, len(t.Components))
 	for i, o := range t.Components {
 		all[i] = part{Observation: o, node: t}
@@ -98,7 +98,7 @@ func (t *timeline) judgeParts() {
 		// Many a cluster that was collected for another reason has a dashboard that crashes.
 		case t.Collected != nil && p.Definition.Severity != rules.Critical:
 			p.confidence = Possible
-		case p.Doubtful && !before.Sure && !p.outlastedDoubt(before), !before.Root && p.awaitsDependency():
+		case p.Doubtful && !before.Sure && !p.outlastedDoubt(set, before), !before.Root && p.awaitsDependency():
 			p.confidence = Possible
 		default:
 			p.confidence = Confirmed
@@ -116,7 +116,7 @@ func (p *part) awaitsDependency() bool {
 }
 
 // outlastedDoubt reports whether a trouble has been seen for long enough. At first sight, only the logs can show that.
-func (p *part) outlastedDoubt(before Episode) bool {
+func (p *part) outlastedDoubt(set *rules.Set, before Episode) bool {
 	t := p.node
 	if p.Trouble == rules.Down {
 		return false // judgeMachines decides
@@ -129,7 +129,7 @@ func (p *part) outlastedDoubt(before Episode) bool {
 	if seen.IsZero() || p.Definition.Kind == rules.AddOnKind {
 		seen = t.Present
 	}
-	return !before.Noticed.IsZero() && seen.Sub(before.Noticed) >= doubtLasts || !slices.Contains(t.History.Healthy, p.Name) && p.repeatedlyLogged()
+	return !before.Noticed.IsZero() && seen.Sub(before.Noticed) >= doubtLasts || !slices.Contains(t.History.Healthy, p.Name) && p.repeatedlyLogged(set)
 }
 
 // judgeMachines decides whether a silent machine is down, where the API does not say. The fault may as well
