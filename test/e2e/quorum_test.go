@@ -39,7 +39,7 @@ func TestQuorumOfThreeControlPlanes(t *testing.T) {
 	lab.fixDrill(lab.drill("{move: ["+etcdManifest+"]}"), "node3", "--yes").exits(1, "still failing", "node3's etcd is")
 	lab.fixDrill(restart, "node2", "--dry-run").exits(1, "1 of etcd's 3 members, and a quorum is 2", "node3's etcd is not running")
 	lab.only("node2").begin("fix", "drill", restart, "--dry-run", "--no-kube").exits(1, "a quorum is 2", "is not connected")
-	lab.only("node3", "node1", "node2").begin("undo", "--yes", "--node", "node3").exits(0, "node3 already contributes nothing", "node3: undone")
+	lab.only("node3", "node1", "node2").begin("undo", "--yes", "--node", "node3").exits(0, "holds: ", "node3: undone")
 }
 
 func TestQuorumWithoutAMetricsListener(t *testing.T) {

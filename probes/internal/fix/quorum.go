@@ -207,7 +207,8 @@ func judgeAPI(target controlPlane, others []controlPlane, t etcdTally) verdict {
 		}
 	}
 	switch {
-	case len(ready) > 0 && target.API == up:
+	// One whose etcd member is down hangs and refuses by turns, which must not hold up that member's repair.
+	case len(ready) > 0 && (target.API == up || target.Etcd == down):
 		return verdict{canSpare, "the API server is ready on " + strings.Join(ready, ", ")}
 	case len(ready) > 0:
 		return verdict{cannotTell, target.apiProblem}

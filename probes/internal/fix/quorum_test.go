@@ -110,6 +110,16 @@ func TestClusterWithNoAPIServerIsNotBarred(t *testing.T) {
 	}
 }
 
+func TestAnAPIServerThatHangsForLackOfItsMemberCanBeSpared(t *testing.T) {
+	for words, want := range map[string]answer{"ds us us": canSpare, "us us us": cannotTell, "ds ds us": cannotTell} {
+		all := cluster(words)
+		all[0].API = unseen
+		if got := judge(all[0], all[1:]); got.answer != want {
+			t.Errorf("%s: got %+v, want %d", words, got, want)
+		}
+	}
+}
+
 func TestExternalEtcdMustBeSeen(t *testing.T) {
 	server := controlPlane{name: "api", memberHealth: memberHealth{API: up}}
 	if got := judge(server, []controlPlane{server}); got.answer != cannotTell {
