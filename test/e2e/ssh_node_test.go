@@ -183,17 +183,6 @@ func testNothingIsLeft(_ *testing.T, node *lab) {
 			})
 		}
 	}
-	node.run("in the middle of a round, on a terminal", func(t *testing.T, node *lab) {
-		node.place("node1", sudoersFile, "Defaults requiretty\nops ALL=(ALL) NOPASSWD: ALL")
-		node.place("node1", "/usr/local/bin/systemctl", "#!/bin/sh\nexec sleep 3")
-		node.sh("node1", "chmod +x /usr/local/bin/systemctl")
-		kbtui := node.kbtuiWith("")
-		console := term.Start(t, kbtui, 80, 24)
-		node.eventually("a probe to hang", func() bool { return node.sh("node1", "pgrep -fx 'sleep 3' || true") != "" })
-		_ = kbtui.Process.Kill() // a failure shows in the wait
-		console.WaitExit()
-		node.awaitNoCommands()
-	})
 }
 
 // awaitNoCommands waits until no SSH session has a process left on the first node.

@@ -127,11 +127,14 @@ func (r *Runner) run(ctx context.Context, prelude string, scripts []string, each
 func (sh *shell) run(ctx context.Context, prelude string, scripts []string, each func(line string), ended func()) ([]Result, error) {
 	marker := newMarker()
 	var request strings.Builder
-	request.WriteString(prelude + "\n")
+	// The braces make the shell read it all before it runs any. A sudo that
+	// loses its terminal with input still to pass on may never end, and spin (seen in 1.9.16).
+	request.WriteString("{ :\n" + prelude + "\n")
 	for _, script := range scripts {
 		// eval keeps a script with a syntax error from swallowing the ones after it.
 		fmt.Fprintf(&request, "(eval %s) </dev/null 2>&1; printf '\\n%s %%d\\n' $?\n", Quote(script), marker)
 	}
+	request.WriteString(":; }\n")
 
 	stop := context.AfterFunc(ctx, func() { _ = sh.pipe.Close() })
 	// Writing beside the reading keeps a long request from deadlocking with long output.

@@ -33,6 +33,8 @@ func TestMain(m *testing.M) {
 type simulated struct {
 	Conn
 	opened atomic.Int32
+	// read counts the bytes that its shells have taken.
+	read atomic.Int64
 	// maxSessions is how many shells are given, if it is not 0.
 	maxSessions int32
 	// hung is told when a script reaches "hang", which lasts until the test ends.
@@ -44,6 +46,11 @@ type nothing struct{ io.Reader }
 
 func (nothing) Write(p []byte) (int, error) { return len(p), nil }
 func (nothing) Close() error                { return nil }
+
+func (s *simulated) Write(p []byte) (int, error) {
+	s.read.Add(int64(len(p)))
+	return len(p), nil
+}
 
 func (s *simulated) Shell(context.Context) (io.ReadWriteCloser, error) {
 	if s.opened.Add(1) > s.maxSessions && s.maxSessions > 0 {
@@ -67,7 +74,7 @@ func (s *simulated) Shell(context.Context) (io.ReadWriteCloser, error) {
 			}
 		}))
 	go func() { // it ends with the pipe, or the test
-		for statement, err := range syntax.NewParser().StmtsSeq(theirs) {
+		for statement, err := range syntax.NewParser().StmtsSeq(io.TeeReader(theirs, s)) {
 			if err != nil {
 				return
 			}
@@ -115,6 +122,24 @@ func TestHungScriptHoldsUpNoOther(t *testing.T) {
 	if !errors.Is(err, tooSlow) || len(results) != 1 || string(results[0].Output) != "first\n" {
 		t.Errorf("got %+v, %v", results, err)
 	}
+}
+
+func TestNoInputWaitsWhileAScriptRuns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		node, runner := newNode(t)
+		ctx, giveUp := context.WithCancel(t.Context())
+		long := ": " + strings.Repeat("x", 100_000)
+		go func() {
+			<-node.hung
+			if read := node.read.Load(); read < int64(len(long)) {
+				t.Errorf("the shell has read only %d bytes", read)
+			}
+			giveUp()
+		}()
+		if _, err := runner.RunAll(ctx, "", []string{"hang", long}); !errors.Is(err, context.Canceled) {
+			t.Error(err)
+		}
+	})
 }
 
 func TestPatienceIsForEachScript(t *testing.T) {
