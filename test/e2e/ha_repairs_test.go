@@ -71,12 +71,7 @@ func TestRepairsOfEtcd(t *testing.T) {
 	})
 	cluster.part("a corrupt member", all, func(_ *testing.T, lab *lab) {
 		// Without this flag, as kubeadm init writes it, the repair must edit the manifest.
-		lab.sh("node3", "sed -i /initial-cluster-state/d /etc/kubernetes/manifests/etcd.yaml")
-		lab.eventually("etcd to restart", func() bool {
-			return lab.sh("node3", "! pid=$(pidof etcd) || grep -L initial-cluster-state /proc/$pid/cmdline || true") != ""
-		})
-		lab.settle()
-		lab.cause("etcd-corrupt", "node3")
+		lab.cause("etcd-corrupt", "node3", "/initial-cluster-state/d")
 		// First, as a new kubelet whose API server hangs starts no container for two minutes.
 		lab.shown("etcd-data-corrupt")
 		lab.sh("node3", "systemctl restart kubelet") // as after a power cut, it has never reached its API server

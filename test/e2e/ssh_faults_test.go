@@ -60,7 +60,6 @@ func testEachLineOnce(t *testing.T, node *lab) {
 	reboot := func() {
 		on(stopWriter)()
 		node.script("lab.sh", "reboot", "node1")
-		node.exec("node2", "ip", "neigh", "flush", "all") // a lab node comes back with another MAC address
 		on(startWriter)()
 	}
 	const endSessions = "loginctl kill-user ops"

@@ -9,7 +9,7 @@ export LAB_DIR LAB_CACHE
 RUN=$LAB_DIR/run ROOTFS=$LAB_CACHE/rootfs
 K8S=1.34.3 ETCD_TAG=3.5.16-0 DNS_TAG=v1.8.4 PAUSE_TAG=3.10.1
 REPO=images.lab.test # made up: nothing is ever pulled
-NET=10.77.0
+NET=10.77.0 MAC=02:77:00:00:00 # a node keeps both addresses through a reboot
 TOKEN=abcdef.0123456789abcdef
 # Nothing in a node may touch the clock, modules, kernel log, audit rules or raw devices.
 DROP=-sys_time,-sys_module,-sys_rawio,-sys_pacct,-syslog,-audit_control,-audit_read,-wake_alarm,-mac_admin,-mac_override

@@ -34,7 +34,7 @@ start_network() {
 }
 cmd__hold() { # holds the lab's network namespace: a bridge and no other link
 	ip link set lo up
-	ip link add br0 type bridge; ip addr add $NET.1/24 dev br0; ip link set br0 up
+	ip link add br0 address $MAC:01 type bridge; ip addr add $NET.1/24 dev br0; ip link set br0 up
 	save_pid $$ "$RUN/net.pid"
 	exec sleep infinity
 }
@@ -53,7 +53,7 @@ cmd__boot() { # is PID 1 of the node; ends by becoming systemd
 
 	lab=/proc/$(pid_of "$RUN/net.pid")/ns/net
 	nsenter --net="$lab" ip link del "$node" 2>/dev/null || true # from the node's last boot
-	ip link add eth0 type veth peer name "$node" netns "$lab"
+	ip link add eth0 address "$MAC:1${node#node}" type veth peer name "$node" netns "$lab"
 	nsenter --net="$lab" ip link set "$node" master br0 up
 	ip link set lo up; ip addr add "$(addr "$node")/24" dev eth0; ip link set eth0 up
 	ip route add default via $NET.1 # kubeadm wants one; it leads nowhere

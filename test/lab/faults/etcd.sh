@@ -23,9 +23,9 @@ cure_etcd-quota() {
 	await 120 on node1 "p=\$(pidof etcd) && ! grep -qa quota-backend /proc/\$p/cmdline && $ETCDCTL alarm disarm" || die "the alarm stays"
 }
 
-cause_etcd-corrupt() {
-	while_etcd_is_stopped "$1" 'cp -a /var/lib/etcd/member /root/
-		dd if=/dev/urandom of=/var/lib/etcd/member/snap/db bs=4096 seek=2 count=300 conv=notrunc status=none'
+cause_etcd-corrupt() { # NODE [SED-SCRIPT for its manifest]
+	while_etcd_is_stopped "$1" "cp -a /var/lib/etcd/member /root/; sed -i '${2:-}' /root/etcd.yaml
+		dd if=/dev/urandom of=/var/lib/etcd/member/snap/db bs=4096 seek=2 count=300 conv=notrunc status=none"
 }
 cure_etcd-corrupt() { mend_etcd "$1" 'rm -r /var/lib/etcd/member; mv /root/member /var/lib/etcd/'; }
 
@@ -70,6 +70,9 @@ OLD_ETCD_DATA='mkdir -p /var/lib/etcd/member/{snap,wal}; head -c 100000 /dev/ura
 
 cause_join-dirty-host() {
 	leave "$1"
+	# Earlier faults may have left it a bridge, and pods that the API would keep for a minute.
+	on "$1" 'ip link del cni0 2>/dev/null || true'
+	kube delete pods -A --field-selector "spec.nodeName=$1" --force 2>/dev/null
 	cause_ip-forward "$1"
 	on "$1" "$TAKE_API_PORT; $OLD_ETCD_DATA; systemctl restart kubelet"
 	not on "$1" 'sh /root/join.sh' &>"$RUN/$1/kubeadm-join.log" || die "$1 joined"
