@@ -9,6 +9,7 @@ import (
 	"github.com/kbtui/kbtui/probes/internal/collect"
 	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/health"
 	"github.com/kbtui/kbtui/probes/internal/rules"
 )
@@ -74,12 +75,31 @@ func (s *State) Gaps() []Gap { return slices.Concat(s.Skipped, s.ruleGaps()) }
 // reached is how a node stands at the SSH stage, by its link.
 var reached = map[Link]diagnose.Progress{Off: diagnose.Skipped, Connecting: diagnose.Waiting, Up: diagnose.Passed, Down: diagnose.Failed}
 
+// undoShows is how long the facts may take to show an undo. Until they do, they end its fault anew.
+const undoShows = time.Minute
+
+// history returns a machine's history without the end of a fault whose fix has just been undone.
+// An undo brings back the state of which the old lines spoke, so they count again.
+func (s *State) history(m *Machine) diagnose.History {
+	undone := map[string]bool{}
+	for _, a := range s.Actions {
+		if a.Plan.Node == m.Name && a.Outcome != fix.Refused && s.Now.Sub(a.Ended) < undoShows {
+			undone[a.Plan.Rule] = a.Outcome == fix.Undone
+		}
+	}
+	history := m.History
+	if len(undone) > 0 {
+		history.Episodes = slices.DeleteFunc(slices.Clone(history.Episodes), func(e diagnose.Episode) bool { return undone[e.Key] && !e.Ended.IsZero() })
+	}
+	return history
+}
+
 // firstReading is how long a node's findings wait for the rest of its history and its facts.
 const firstReading = 5 * time.Second
 
 // Evidence returns a machine as diagnose sees it.
 func (s *State) Evidence(m *Machine) diagnose.Node {
-	evidence := diagnose.Node{Name: m.Name, Facts: s.Scope(m), HasFacts: s.HasFacts, Reached: reached[m.Link], History: m.History, Watched: s.Watched}
+	evidence := diagnose.Node{Name: m.Name, Facts: s.Scope(m), HasFacts: s.HasFacts, Reached: reached[m.Link], History: s.history(m), Watched: s.Watched}
 	if s.APIOnly(m) {
 		evidence.Reached = diagnose.Skipped
 	}

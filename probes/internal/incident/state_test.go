@@ -2,11 +2,13 @@ package incident
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/diagnose"
 	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/fix"
 	"github.com/kbtui/kbtui/probes/internal/logs"
 	"github.com/kbtui/kbtui/probes/internal/match"
 	"github.com/kbtui/kbtui/probes/internal/redact"
@@ -107,4 +109,45 @@ func BenchmarkSnapshot(b *testing.B) {
 			series.Next(snapshot)
 		}
 	})
+}
+
+func TestAnUndoBringsAFaultBackThoughTheFactsAreLate(t *testing.T) {
+	for name, c := range map[string]struct {
+		outcomes []fix.Outcome
+		late     time.Duration
+		want     diagnose.Status
+	}{
+		"undone":                {[]fix.Outcome{fix.Fixed, fix.Undone}, 10 * time.Second, diagnose.Active},
+		"not undone":            {[]fix.Outcome{fix.Fixed}, 10 * time.Second, diagnose.Resolved},
+		"fixed again":           {[]fix.Outcome{fix.Fixed, fix.Undone, fix.Fixed}, 10 * time.Second, diagnose.Resolved},
+		"undone, but long over": {[]fix.Outcome{fix.Fixed, fix.Undone}, time.Hour, diagnose.Resolved},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const rule = "admission-webhook-down"
+			s, m, now := newState(t), NewMachine(Host{Name: "cp1"}), time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
+			statusWith := func(policy string, after time.Duration) diagnose.Status {
+				now = now.Add(after)
+				configuration := facts.Document{"webhooks": []any{facts.Document{"name": "pods.example.test", "failurePolicy": policy}}}
+				s.Apply(Tick{now}, Heard{m, now}, Measured{m, Measurement{Probed: now, Facts: facts.Set{
+					"node.clockOffset": s.Catalogue.Parse("node.clockOffset", fmt.Sprintln(now.Unix()), now),
+				}}}, ClusterMeasured{facts.Set{
+					"cluster.validatingWebhooks": facts.Objects([]facts.Document{configuration}), "cluster.mutatingWebhooks": facts.Objects(nil),
+				}})
+				found := s.Snapshot().Findings
+				return found[slices.IndexFunc(found, func(f diagnose.Finding) bool { return f.Rule == rule })].Status
+			}
+			s.Apply(Opened{HasFacts: true}, Added{m}, Linked{m, Connection{Link: Up}}, ClusterRead{ReadsCluster: true},
+				logged(s, m, "journal", `error execution phase addon: failed calling webhook "pods.example.test": connection refused`))
+			if broken, fixed := statusWith("Fail", 0), statusWith("Ignore", time.Second); broken != diagnose.Active || fixed != diagnose.Resolved {
+				t.Fatalf("the fault is %s, and then %s", broken, fixed)
+			}
+			for _, outcome := range c.outcomes {
+				s.Apply(Acted{fix.Result{Plan: fix.Plan{Rule: rule, Node: m.Name}, Outcome: outcome, Ended: now}})
+			}
+			statusWith("Ignore", time.Second)
+			if got := statusWith("Fail", c.late); got != c.want {
+				t.Errorf("the fault is %s, want %s", got, c.want)
+			}
+		})
+	}
 }

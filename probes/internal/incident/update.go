@@ -242,15 +242,7 @@ func (u Skipped) apply(s *State) { s.Skipped = append(s.Skipped, Gap(u)) }
 // Acted gives the result of applying, finishing or undoing a fix.
 type Acted struct{ Result fix.Result }
 
-func (u Acted) apply(s *State) {
-	s.Actions = append(s.Actions, u.Result)
-	// An undo brings back the state of which the old lines spoke, so they count again.
-	if m := s.Machine(u.Result.Plan.Node); m != nil && u.Result.Outcome == fix.Undone {
-		m.History.Episodes = slices.DeleteFunc(slices.Clone(m.History.Episodes), func(e diagnose.Episode) bool {
-			return e.Key == u.Result.Plan.Rule && !e.Ended.IsZero()
-		})
-	}
-}
+func (u Acted) apply(s *State) { s.Actions = append(s.Actions, u.Result) }
 
 // Recorded replaces the entries of the fix journal.
 type Recorded struct {
