@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -90,9 +91,16 @@ func testEveryBytePassesSudo(t *testing.T, node *lab) {
 		})
 	}
 	node.place("node1", sudoersFile, strictSudo)
-	session := node.watch(opsPassword)
-	if session.follows("journal"); len(session.Snapshot().Gaps) > 0 || len(session.after("/var/log/cloud-init.log", "finished")) == 0 {
-		t.Errorf("a session on a terminal has the gaps %v, or lacks cloud-init's log", session.Snapshot().Gaps)
+	// Whether a request follows close upon a stream differs from one session to the next.
+	for _, sh := range append(slices.Repeat([]string{"bash"}, 8), "dash", "busybox") {
+		node.sh("node1", "ln -sf "+sh+" /bin/sh")
+		node.run("a session on "+sh, func(t *testing.T, node *lab) {
+			session := node.watch(opsPassword)
+			if session.follows("journal"); len(session.Snapshot().Gaps) > 0 || len(session.after("/var/log/cloud-init.log", "finished")) == 0 {
+				t.Errorf("a session on a terminal has the gaps %v, or lacks cloud-init's log", session.Snapshot().Gaps)
+			}
+		})
+		node.awaitNoCommands()
 	}
 	if node.logged("node1", "s3cret") > 0 {
 		t.Error("the password is in the journal")

@@ -12,9 +12,9 @@ import (
 )
 
 // streamScript runs a command until it ends, or until the channel closes.
-// Closing a channel signals nothing, so the shell waits on its input: a line
-// says that all the output has arrived, and the end of it that nobody is listening.
-const streamScript = `{ %s 2>&1 & p=$!; trap 'kill $p' TERM; wait $p; printf '\n%s %%d\n' $?; } </dev/null & read -r _ || { kill $! 2>/dev/null; exit; }` + "\n"
+// Closing a channel signals nothing but ends the shell's input, so the trap stands until all the output has arrived.
+// The shell must not wait with read: on a terminal, bash's swallows the start of the next request.
+const streamScript = `{ %s 2>&1 & p=$!; trap 'kill $p' TERM; wait $p; printf '\n%s %%d\n' $?; } </dev/null & trap 'kill $! 2>/dev/null' EXIT` + "\n"
 
 var errStreamEnded = errors.New("the command ended")
 
@@ -63,7 +63,7 @@ func (sh *shell) stream(ctx context.Context, command []string, each func(line []
 		return nil
 	})
 	if errors.Is(err, errStreamEnded) {
-		_, err = io.WriteString(sh.pipe, "\n")
+		_, err = io.WriteString(sh.pipe, "trap - EXIT\n")
 	} else if err == nil {
 		err = io.EOF
 	}

@@ -107,7 +107,7 @@ func (n *node) shell(ctx context.Context, channel io.ReadWriter) error {
 			fmt.Fprintf(out, "\nkbtui-%s 0\n", marker)
 		case strings.HasPrefix(line, "export LC_ALL="):
 			fmt.Fprint(out, line[strings.LastIndexByte(line, ' ')+1:])
-		case line == "{ :\n", line == ":; }\n": // around each request
+		case line == "{ :\n", line == ":; }\n", line == "trap - EXIT\n": // around each request, and after a stream
 		case line == "id -u\n":
 			fmt.Fprintln(out, 0)
 		default:
