@@ -12,8 +12,11 @@ settle: etcdutl snapshot status {{ node.profile.paths.etcdData }}/member/snap/db
 match:
   - decisive: '(wal|walpb|snap): (crc mismatch|file not found|snapshot (not found|mismatch|file doesn''t exist)|conflicting metadata|max entry size limit exceeded|slice bounds out of range)|failed to (read WAL|repair WAL|recover v3 backend from snapshot|find database snapshot file)|recovering backend from snapshot error|read wal error|database file \S+ (of the backend )?is missing|raft log corrupted, truncated, or lost|state\.commit \d+ is out of range|mvcc: cannot unmarshal event|backend/backend\.go.*failed to open database.*(invalid database|checksum error|file size too small)|backend: cannot open database.*(invalid database|checksum error|file size too small)'
     dies: true
-  - decisive: 'etcdserver: corrupt cluster|alarm:? ?"?:?"?CORRUPT|found data inconsistency with peers'
+  - decisive: 'alarm:? ?"?:?"?CORRUPT|found data inconsistency with peers'
     unless: 'disarm|deactivate'
+    quiet: 5m
+  - decisive: 'etcdserver: corrupt cluster'
+    relayed: true
     quiet: 5m
   # containerd and many workloads keep their state in the same kind of database.
   - decisive: 'freepages: failed to get all reachable pages|panic: (invalid (freelist page|page type)|page \d+ already freed|assertion failed: Page expected)|(failed to open|cannot open) database.*(invalid database|checksum error|file size too small)'
@@ -67,6 +70,7 @@ examples:
   match:
     - '{"level":"fatal","msg":"failed to read WAL, cannot be repaired","error":"walpb: crc mismatch"}'
     - 'Error from server: etcdserver: corrupt cluster'
+    - 'memberID:10276657743932975437 alarm:CORRUPT'
     - 'Jun 03 09:14:37 cp1 etcd[640]: panic: freepages: failed to get all reachable pages (page 812: multiple references)'
   ignore:
     - 'panic: freepages: failed to get all reachable pages (page 812: multiple references)'

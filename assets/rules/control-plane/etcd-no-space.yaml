@@ -11,8 +11,11 @@ advice: |-
   Take a snapshot. Run etcdctl compact with the current revision, etcdctl defrag on one member at a time, then etcdctl alarm disarm. If the data really is that large, raise --quota-backend-bytes.
 settle: etcdctl alarm list; etcdctl endpoint status -w table
 match:
-  - decisive: 'database space exceeded|alarm:? ?"?:?"?NOSPACE|etcdserver: no space|exceeded backend quota'
+  - decisive: 'alarm:? ?"?:?"?NOSPACE|etcdserver: no space|exceeded backend quota'
     unless: 'disarm|deactivate'
+    quiet: 5m
+  - decisive: 'database space exceeded'
+    relayed: true
     quiet: 5m
 clear:
   - line: 'alarm disarmed'

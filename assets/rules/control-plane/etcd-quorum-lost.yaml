@@ -10,7 +10,10 @@ advice: |-
   Bring the missing members back, and open 2379 and 2380 between the control planes. Only if they are gone for good: copy the data folder, then restore a snapshot or start one member once with {{ node.distribution in ['k3s', 'rke2'] ? node.distribution + ' server --cluster-reset' : '--force-new-cluster' ?? --force-new-cluster (k3s, RKE2: --cluster-reset) }}.
 settle: etcdctl endpoint status --cluster -w table
 match:
-  - transient: 'etcdserver: no leader|is starting a new election at term ([2-9]|\d\d)|no leader at term \d+; dropping|failed to publish local member to cluster|publish error: etcdserver: request timed out|stepped down to follower since quorum is not active|RAFT NO LEADER|error; no leader'
+  - transient: 'is starting a new election at term ([2-9]|\d\d)|no leader at term \d+; dropping|failed to publish local member to cluster|publish error: etcdserver: request timed out|stepped down to follower since quorum is not active|RAFT NO LEADER|error; no leader'
+    grace: 45s
+  - transient: 'etcdserver: no leader'
+    relayed: true
     grace: 45s
   # These come every five seconds, until the peer is back.
   - transient: 'prober detected unhealthy status|health check for peer \w+ could not connect|failed to reach (the )?peer ?URL'
@@ -92,6 +95,7 @@ references:
   - https://etcd.io/docs/v3.5/op-guide/recovery/
 examples:
   match:
+    - 'Error from server: etcdserver: no leader'
     - 'Error: client: etcd cluster is unavailable or misconfigured; error #0: dial tcp 192.0.2.12:2379: i/o timeout'
     - '{"level":"info","logger":"raft","msg":"8e9e05c52164694d is starting a new election at term 41"}'
     - 'rafthttp: health check for peer 91bc3c398fb3c146 could not connect: dial tcp 192.0.2.11:2380: i/o timeout'

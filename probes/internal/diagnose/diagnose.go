@@ -76,6 +76,7 @@ func Diagnose(set *rules.Set, nodes []Node) Diagnosis {
 		}
 		byNode[node] = faultsOf(set, node)
 	}
+	dropHearsay(byNode)
 	var faults []*fault
 	common := newLoggedByReady(set, timelines)
 	causeKnown := slices.ContainsFunc(timelines, func(t *timeline) bool { return slices.ContainsFunc(byNode[t], (*fault).namesCause) })

@@ -32,6 +32,8 @@ type fault struct {
 	episode  Episode
 	// foreseen is set for a fault that preflight checks have found.
 	foreseen *foresight
+	// triggered is set where the rule's condition has found it, whatever the logs say.
+	triggered bool
 	// hidden is set where another fault says more, and dismissed where the operator has set this one aside.
 	hidden, dismissed bool
 	// In saved logs, vague marks a fault that shows that something failed and not why, and reasoned a general one that quotes why.
@@ -98,7 +100,7 @@ func judge(rule *rules.Rule, node *timeline, about *part, runs []sighting) *faul
 	if len(runs) == 0 && !triggered {
 		return nil
 	}
-	f := &fault{rule: rule, node: node, part: about}
+	f := &fault{rule: rule, node: node, part: about, triggered: triggered}
 	node.judged[f.id()] = runs
 	f.readLines(runs)
 	agreed, against := f.ask()

@@ -54,6 +54,8 @@ type Pattern struct {
 	Quiet time.Duration `yaml:"quiet"`
 	// Dies marks a program's last words: the fault has ended once the program runs again and stays up.
 	Dies bool `yaml:"dies"`
+	// Relayed marks an error that a server gives its clients. Their nodes are blamed only while the server's own is not.
+	Relayed bool `yaml:"relayed"`
 
 	Kind Kind `yaml:"-"`
 	// Rule is nil for a Sign.
