@@ -112,7 +112,7 @@ func (d *disk) Shell(context.Context) (io.ReadWriteCloser, error) {
 			return d.files.ReadDir(relative(path))
 		}),
 		interp.CallHandler(func(_ context.Context, args []string) ([]string, error) {
-			if args[0] == "trap" || args[0] == "read" { // the interpreter has no signals, and its parser owns the input
+			if args[0] == "trap" { // the interpreter has no signals
 				return []string{"true"}, nil
 			}
 			return args, nil

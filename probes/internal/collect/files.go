@@ -257,9 +257,15 @@ func (f *Files) due(files []listing) (due []*generation) {
 			continue
 		}
 		for _, g := range log.generations {
-			if g.file == file && g.due() {
-				due = append(due, g)
+			if g.file != file || !g.due() {
+				continue
 			}
+			// One that has been begun goes first: only reading it shows whether its file has since been given newer lines.
+			at := slices.IndexFunc(due, func(other *generation) bool { return g.begun() && !other.begun() && other.file.log == file.log })
+			if at < 0 {
+				at = len(due)
+			}
+			due = slices.Insert(due, at, g)
 		}
 	}
 	return due

@@ -197,6 +197,23 @@ func rotation(d *disk, copyTruncate, compress bool) (steps []func()) {
 	return steps
 }
 
+// Either way of rotating leaves the log with the inode that it had, here with more in it than had been read.
+func TestRotationsBetweenTwoPollsKeepTheirOrder(t *testing.T) {
+	for _, copyTruncate := range []bool{false, true} {
+		r := newReader(t, 0)
+		r.write(plainLog, "a1\n")
+		r.want(1, "a1")
+		for _, line := range []string{"a2\n", "b\n"} {
+			r.write(plainLog, line)
+			for _, step := range rotation(r.disk, copyTruncate, true) {
+				step()
+			}
+		}
+		r.write(plainLog, "c1\nc2\n")
+		r.want(searchPolls, "a2 b c1 c2")
+	}
+}
+
 func TestEachLineIsReadOnceThroughAnyRotation(t *testing.T) {
 	rapid.Check(t, func(draw *rapid.T) {
 		r := newReader(t, 0)

@@ -65,6 +65,8 @@ func (g *generation) disown() {
 	g.lose()
 }
 
+func (g *generation) begun() bool { return len(g.anchor) > 0 }
+
 func (g *generation) resting() bool { return g.still >= restPolls || g.file.unpack != "" }
 
 // due reports whether there may be something to read.
