@@ -16,6 +16,7 @@ match:
     unless: 'disarm|deactivate'
     quiet: 5m
   - decisive: 'etcdserver: corrupt cluster'
+    unless: 'disarm|deactivate'
     relayed: true
     quiet: 5m
   # containerd and many workloads keep their state in the same kind of database.
@@ -73,6 +74,7 @@ examples:
     - 'memberID:10276657743932975437 alarm:CORRUPT'
     - 'Jun 03 09:14:37 cp1 etcd[640]: panic: freepages: failed to get all reachable pages (page 812: multiple references)'
   ignore:
+    - 'on etcdserver: corrupt cluster, replace the member and disarm the alarm'
     - 'panic: freepages: failed to get all reachable pages (page 812: multiple references)'
     - '{"level":"info","msg":"initial corruption checking passed; no corruption"}'
     - 'Jun 03 09:14:37 w1 containerd[640]: panic: invalid freelist page: 12, page type is leaf'

@@ -15,6 +15,7 @@ match:
     unless: 'disarm|deactivate'
     quiet: 5m
   - decisive: 'database space exceeded'
+    unless: 'disarm|deactivate'
     relayed: true
     quiet: 5m
 clear:
@@ -54,6 +55,7 @@ examples:
     - 'Error from server: etcdserver: mvcc: database space exceeded'
     - 'memberID:10276657743932975437 alarm:NOSPACE'
   ignore:
+    - 'on database space exceeded, compact, defragment and disarm the alarm'
     - '{"level":"info","msg":"enabled backend quota with default value","quota-size":"2.1 GB"}'
   clear:
     - '{"level":"warn","msg":"alarm disarmed","alarm":"NOSPACE"}'
