@@ -242,6 +242,8 @@ func crashes(o *Observation, status core.ContainerStatus, now time.Time) bool {
 		return true
 	case last == nil || status.RestartCount < 2 || status.State.Terminated != nil && status.Ready: // an init container that is done is ready
 		return false
+	case last.Reason == "Unknown" && !backsOff: // containerd's word for a run that it found gone, as after a reboot
+		return false
 	case running != nil && (status.RestartCount < 3 || now.Sub(running.StartedAt.Time) >= staysUpAgain):
 		return false
 	case last.FinishedAt.Sub(last.StartedAt.Time) > shortRun && last.Reason != "StartError" || now.Sub(last.FinishedAt.Time) > crashWindow:

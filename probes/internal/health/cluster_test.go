@@ -3,6 +3,7 @@ package health
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -71,6 +72,8 @@ func TestAddOns(t *testing.T) {
 	died := func(started, ended int) string {
 		return fmt.Sprintf(`, "restartCount": 4, "lastState": {"terminated": {"startedAt": %s, "finishedAt": %s}}`, stamp(started), stamp(ended))
 	}
+	lost := strings.Replace(died(80, 30), `"startedAt"`, `"exitCode": 255, "reason": "Unknown", "startedAt"`, 1)
+	const backsOff = `"state": {"waiting": {"reason": "CrashLoopBackOff"}}`
 	const creating, noImage = `"state": {"waiting": {"reason": "ContainerCreating"}}`, `"state": {"waiting": {"reason": "ErrImagePull", "message": "no"}}`
 	for name, c := range map[string]struct{ pod, want string }{
 		"ready":             {proxyPod("w1", "DaemonSet", "True", 900, runs(900)), "healthy"},
@@ -80,6 +83,8 @@ func TestAddOns(t *testing.T) {
 		"ready, for now":    {proxyPod("w1", "DaemonSet", "True", 2, runs(2)+died(60, 59)), "failing/crashing: keeps crashing"},
 		"past its crashes":  {proxyPod("w1", "DaemonSet", "True", 40, runs(40)+died(100, 99)), "healthy"},
 		"after some reboot": {proxyPod("w1", "DaemonSet", "True", 2, runs(2)+died(8000, 30)), "starting/: has just started"},
+		"after two reboots": {proxyPod("w1", "DaemonSet", "True", 2, runs(2)+lost), "starting/: has just started"},
+		"lost every time":   {proxyPod("w1", "DaemonSet", "False", 30, backsOff+lost), "failing/crashing: keeps crashing"},
 		"a job's":           {proxyPod("w1", "Job", "False", 60, noImage), "none"},
 		"on another node":   {proxyPod("w2", "DaemonSet", "False", 60, noImage), "none"},
 	} {
