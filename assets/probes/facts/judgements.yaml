@@ -147,13 +147,27 @@ facts:
     type: number
     first:
       - (now - timestamp(cluster.systemNamespace[0].metadata.creationTimestamp)).getSeconds()
+  - id: cluster.apiServerPods
+    about: the API servers that run as pods
+    type: objects
+    first: ["cluster.systemPods.filter(p, p.metadata.name.startsWith('kube-apiserver-'))"]
+  # Its kubelet may report through it alone, and a kube-proxy that watched through it may still send connections there.
+  - id: cluster.apiServerLeft
+    about: whether an API server is known to have left the kubernetes Service while its pod still counts as Ready
+    type: bool
+    first:
+      - >-
+        cel.bind(listed, cluster.apiAddresses.map(a, host(a)),
+          size(listed) < size(cluster.apiServerPods) && cluster.apiServerPods.exists(p, p.status.podIP in listed) &&
+          cluster.apiServerPods.exists(p, !(p.status.podIP in listed) && p.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')))
+      - 'false'
   # One that has just come back may have refused a node honestly a moment ago.
   - id: cluster.apiServersSteady
     about: whether the API servers that run as pods have all been up for a while
     type: bool
     first:
       - >-
-        cluster.systemPods.filter(p, p.metadata.name.startsWith('kube-apiserver-')).all(p,
+        !cluster.apiServerLeft && cluster.apiServerPods.all(p,
           p.status.containerStatuses.all(s, s.ready && now - timestamp(s.state.running.startedAt) > duration('30s')))
   - id: cluster.validTokens
     about: the ids of the bootstrap tokens that have not expired
