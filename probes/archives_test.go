@@ -266,6 +266,9 @@ func TestLayoutsOfArchives(t *testing.T) {
 }
 
 func TestCollectedStates(t *testing.T) {
+	lostBackend := func(clock string) string {
+		return journal(clock, "w1", `haproxy[329]: [WARNING]  (329) : Server api/cp3 is DOWN, reason: Layer4 connection problem, info: "Connection refused", check duration: 0ms.`)
+	}
 	sos := sosOfW1.in("sos")
 	nodes := func(status string) tree { return tree{"nodes.json": list("Node", node("w1", status, ""))} }
 	inIndia := tree{
@@ -306,6 +309,11 @@ func TestCollectedStates(t *testing.T) {
 			"sos/sos_commands/logs/journalctl_--no-pager": journal("09:00:00", "w1", ready), "sos/sos_commands/kubernetes/journalctl_--no-pager_--unit_kubelet": "",
 			"sos/sos_commands/kubernetes/systemctl_status_kubelet": strings.Replace(runs, "active (running)", "inactive (dead)", 1),
 		}), "", "w1(journal=1) | kubelet-down@w1 |"},
+		{"a stopped kubelet beside a balancer's errors", sos.with(tree{
+			"sos/sos_commands/logs/journalctl_--no-pager":                      journal("09:00:00", "w1", ready) + lostBackend("11:57:00") + lostBackend("11:58:00") + lostBackend("11:59:30"),
+			"sos/sos_commands/kubernetes/journalctl_--no-pager_--unit_kubelet": "", "sos/sos_commands/date/date_--utc": "Wed Jun  3 12:00:00 UTC 2026\n",
+			"sos/sos_commands/kubernetes/systemctl_status_kubelet": strings.Replace(runs, "active (running)", "inactive (dead)", 1),
+		}), "", "w1(journal=4) | kubelet-down@w1 |"},
 		{"an API that was down", tree{"systeminfo/hostname": "cp1", "journald/k3s": "x", "k3s/kubectl/nodes": "The connection to the server was refused"},
 			"", "cp1(journald/k3s=1) |  | :k3s/kubectl/nodes"},
 		{"a dump that is cut short", tree{"f": twoNodes + crashing[:200]}, "f", "cp1() cp2() local(f=11) |  | local:f"},

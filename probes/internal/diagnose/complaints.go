@@ -40,7 +40,8 @@ func (t *timeline) addComplaining(set *rules.Set, faults []*fault, common logged
 		return
 	}
 	all := slices.DeleteFunc(t.complaints(set, common), func(c complaint) bool {
-		return t.rebuiltFrom(c.writer) || !stuck && !t.excerpted() && (!c.lasting || c.writer.definition.Kind == rules.ProgramKind)
+		return t.rebuiltFrom(c.writer) || t.haltedBefore(c.writer.definition) ||
+			!stuck && !t.excerpted() && (!c.lasting || c.writer.definition.Kind == rules.ProgramKind)
 	})
 	if len(all) == 0 || slices.ContainsFunc(t.parts, func(p *part) bool { return p.sure() && p.givesReason() }) {
 		return
@@ -68,6 +69,14 @@ func (t *timeline) addComplaining(set *rules.Set, faults []*fault, common logged
 		p.complained = append(p.complained, quoted{c.event, t})
 	}
 	t.parts = append(t.parts, p)
+}
+
+// haltedBefore reports whether a component of an earlier stage is surely broken, in a way that no other's error brings about.
+// A program's error still counts: it may be the script that should have started the others.
+func (t *timeline) haltedBefore(writer *rules.Component) bool {
+	return writer.Kind != rules.ProgramKind && slices.ContainsFunc(t.parts, func(p *part) bool {
+		return p.sure() && !p.dependent() && rules.StageOrder(p.Stage) < rules.StageOrder(writer.Stage)
+	})
 }
 
 // complaints returns those of the node, the most telling first.
