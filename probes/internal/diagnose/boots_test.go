@@ -3,9 +3,12 @@ package diagnose
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/kbtui/kbtui/probes/internal/health"
 )
 
 func TestABootSaysHowTheMachineWentDown(t *testing.T) {
@@ -68,5 +71,40 @@ func TestAPodThatHasNotRunSinceTheBootOnlyMayStillFail(t *testing.T) {
 		n := b.measure("w1", map[string]string{"node.uptime": uptime}).node("w1")
 		n.Measured, n.Now, n.Present = stamp(60), stamp(60), stamp(60)
 		b.expectActive(t, "coredns-config-invalid "+want+" w1")
+	}
+}
+
+// bootedAt makes a node live, with its last boot and its measurement some seconds after the start.
+func (b *bench) bootedAt(node string, boot, seconds int, components ...health.Observation) *bench {
+	return b.see(node, seconds, components...).measure(node, map[string]string{"node.uptime": strconv.Itoa(seconds - boot)})
+}
+
+func TestACrashAtBootDoesNotContinueALoopFromBefore(t *testing.T) {
+	const exited = "systemd[1]: kubelet.service: Main process exited, code=exited, status=1/FAILURE"
+	base := newBench(t, nil)
+	for boot, want := range map[int]string{127: "possible", -900: "likely"} {
+		b := base.fresh().log("w1", "journal", at(0, exited), at(11, exited), at(22, exited), at(33, exited), at(49, "kubelet[7]: started"), at(134, exited))
+		b.bootedAt("w1", boot, 140, b.is("kubelet", health.Starting, "", 134)).expectActive(t, "component-crashing/kubelet "+want+" w1")
+	}
+}
+
+func TestAGraceStartsAgainAtABoot(t *testing.T) {
+	base := newBench(t, map[string]string{"no-route": "match: [{transient: no route yet, grace: 60s, quiet: 5m}]"})
+	line := func(seconds int) string { return at(seconds, "kubelet[7]: no route yet") }
+	before := func() *bench { return base.fresh().log("w1", "journal", line(0), line(70)) }
+
+	b := before().log("w1", "journal", line(110))
+	b.bootedAt("w1", 100, 115).expectActive(t, "no-route possible w1")
+	b.log("w1", "journal", line(160)).bootedAt("w1", 100, 165).expectActive(t, "no-route likely w1")
+
+	// What is known is not doubted again.
+	b = before()
+	b.bootedAt("w1", -900, 75).expectActive(t, "no-route likely w1")
+	b.log("w1", "journal", line(110)).bootedAt("w1", 100, 115).expectActive(t, "no-route likely w1")
+
+	// What is over stays on record.
+	b = before().log("w1", "journal", line(110), at(500, "kubelet[7]: busy")).bootedAt("w1", 100, 505)
+	if got := b.summary(); got != "no-route resolved likely w1" {
+		t.Errorf("got %q", got)
 	}
 }

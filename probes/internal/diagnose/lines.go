@@ -41,8 +41,13 @@ type verdict struct {
 // weighAgain is weigh, with what is known of the node's components and of the fault's last episode.
 func (t *timeline) weighAgain(s sighting, before Episode) verdict {
 	resumed := before.Resumed
+	// What is normal for a while is so again after a boot, unless the fault was known to last.
+	rebooted := t.HasFacts && !before.Sure && t.bootedSince(event{s.Since, s.source}) && !t.bootedSince(s.last())
 	if !before.Ended.IsZero() {
 		resumed = t.utc(s.last())
+	} else if rebooted {
+		boot, _ := t.latestBoot()
+		resumed = later(resumed, boot)
 	}
 	v := t.weigh(s, resumed)
 	v.ended = cmp.Or(v.ended, t.cleared(s))
@@ -56,7 +61,7 @@ func (t *timeline) weighAgain(s sighting, before Episode) verdict {
 		// The fault lasts while its component is broken, whatever the log does.
 		v.ended, v.sure, v.explains = "", v.sure || p.sure(), p
 	case v.ended != "":
-		if !before.Ended.IsZero() && !v.sure {
+		if (rebooted || !before.Ended.IsZero()) && !v.sure {
 			v.sure = t.weigh(s, time.Time{}).sure
 		}
 	case old:
