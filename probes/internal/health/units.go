@@ -93,7 +93,16 @@ func (r *observer) unit(o Observation, d facts.UnitDetail, details map[string]fa
 	if o.Trouble == rules.Stopped && !r.lasted(changed, stopGrace) {
 		o.excuse()
 	}
+	// Its log may already show a loop that systemd had yet to count.
+	if o.State == Starting && o.Excused == "" && (u.Restarts > 0 || u.Sub == "auto-restart") && r.awaitsRuntime(&o) {
+		o.Excused = rules.Crashing
+	}
 	r.add(o)
+}
+
+// awaitsRuntime reports whether a unit is a kubelet that is bound to exit, since its runtime has not finished starting.
+func (r *observer) awaitsRuntime(o *Observation) bool {
+	return o.Stage == rules.Kubelet && r.holds(facts.Query.RuntimeStarting)
 }
 
 func (r *observer) crashing(o *Observation, d facts.UnitDetail) {
@@ -102,7 +111,7 @@ func (r *observer) crashing(o *Observation, d facts.UnitDetail) {
 	}
 	o.breaks(Failing, rules.Crashing, time.Time{}, "keeps crashing")
 	heldBack(o, d)
-	if r.unchanged > 0 && r.unchanged < configureGrace || o.Stage == rules.Kubelet && r.holds(facts.Query.RuntimeStarting) {
+	if r.unchanged > 0 && r.unchanged < configureGrace || r.awaitsRuntime(o) {
 		o.excuse()
 	}
 }

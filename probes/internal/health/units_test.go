@@ -2,10 +2,12 @@ package health
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/kbtui/kbtui/probes/internal/facts"
+	"github.com/kbtui/kbtui/probes/internal/rules"
 )
 
 func TestUnits(t *testing.T) {
@@ -54,6 +56,25 @@ func TestAKubeletMayCrashWhileItsRuntimeStarts(t *testing.T) {
 		"it is stopped":          {died + unit("containerd", "inactive", 2), blamed},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, observe(worker(outputs{"node.units": c.units})), "kubelet", c.want) })
+	}
+}
+
+// The log may show more exits than systemd had counted when it was asked.
+func TestTheFirstExitsOfAKubeletAreExcusedToo(t *testing.T) {
+	starting := unit("containerd", "activating", 20)
+	for name, c := range map[string]struct {
+		units string
+		want  rules.Trouble
+	}{
+		"it has exited":        {unit("kubelet", "activating", 2, "SubState=auto-restart") + starting, rules.Crashing},
+		"it runs again":        {unit("kubelet", "active", 1, "NRestarts=1") + starting, rules.Crashing},
+		"it has never exited":  {unit("kubelet", "active", 1) + starting, ""},
+		"the runtime is there": {unit("kubelet", "active", 1, "NRestarts=1") + unit("containerd", "active", 8000), ""},
+	} {
+		all := observe(worker(outputs{"node.units": c.units}))
+		if o := all[slices.IndexFunc(all, func(o Observation) bool { return o.Name == "kubelet" })]; o.State != Starting || o.Excused != c.want {
+			t.Errorf("%s: it is %s, and excused for %q, want %q", name, o.State, o.Excused, c.want)
+		}
 	}
 }
 
