@@ -74,9 +74,9 @@ func TestAPodThatHasNotRunSinceTheBootOnlyMayStillFail(t *testing.T) {
 	}
 }
 
-// bootedAt makes a node live, with its last boot and its measurement some seconds after the start.
-func (b *bench) bootedAt(node string, boot, seconds int, components ...health.Observation) *bench {
-	return b.see(node, seconds, components...).measure(node, map[string]string{"node.uptime": strconv.Itoa(seconds - boot)})
+// bootedAt makes w1 live, with its last boot and its measurement some seconds after the start.
+func (b *bench) bootedAt(boot, seconds int, components ...health.Observation) *bench {
+	return b.see("w1", seconds, components...).measure("w1", map[string]string{"node.uptime": strconv.Itoa(seconds - boot)})
 }
 
 func TestACrashAtBootDoesNotContinueALoopFromBefore(t *testing.T) {
@@ -84,7 +84,7 @@ func TestACrashAtBootDoesNotContinueALoopFromBefore(t *testing.T) {
 	base := newBench(t, nil)
 	for boot, want := range map[int]string{127: "possible", -900: "likely"} {
 		b := base.fresh().log("w1", "journal", at(0, exited), at(11, exited), at(22, exited), at(33, exited), at(49, "kubelet[7]: started"), at(134, exited))
-		b.bootedAt("w1", boot, 140, b.is("kubelet", health.Starting, "", 134)).expectActive(t, "component-crashing/kubelet "+want+" w1")
+		b.bootedAt(boot, 140, b.is("kubelet", health.Starting, "", 134)).expectActive(t, "component-crashing/kubelet "+want+" w1")
 	}
 }
 
@@ -94,16 +94,16 @@ func TestAGraceStartsAgainAtABoot(t *testing.T) {
 	before := func() *bench { return base.fresh().log("w1", "journal", line(0), line(70)) }
 
 	b := before().log("w1", "journal", line(110))
-	b.bootedAt("w1", 100, 115).expectActive(t, "no-route possible w1")
-	b.log("w1", "journal", line(160)).bootedAt("w1", 100, 165).expectActive(t, "no-route likely w1")
+	b.bootedAt(100, 115).expectActive(t, "no-route possible w1")
+	b.log("w1", "journal", line(160)).bootedAt(100, 165).expectActive(t, "no-route likely w1")
 
 	// What is known is not doubted again.
 	b = before()
-	b.bootedAt("w1", -900, 75).expectActive(t, "no-route likely w1")
-	b.log("w1", "journal", line(110)).bootedAt("w1", 100, 115).expectActive(t, "no-route likely w1")
+	b.bootedAt(-900, 75).expectActive(t, "no-route likely w1")
+	b.log("w1", "journal", line(110)).bootedAt(100, 115).expectActive(t, "no-route likely w1")
 
 	// What is over stays on record.
-	b = before().log("w1", "journal", line(110), at(500, "kubelet[7]: busy")).bootedAt("w1", 100, 505)
+	b = before().log("w1", "journal", line(110), at(500, "kubelet[7]: busy")).bootedAt(100, 505)
 	if got := b.summary(); got != "no-route resolved likely w1" {
 		t.Errorf("got %q", got)
 	}
