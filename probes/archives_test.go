@@ -290,7 +290,17 @@ func TestCollectedStates(t *testing.T) {
 			"sos/sos_commands/kubernetes/kubectl_get_--all-namespaces_true_pods": "NAMESPACE  NAME  READY  STATUS  RESTARTS  AGE\nkube-system  " + row + "  3h\n",
 		})
 	}
+	// newDNS is a quiet cluster's dump, in which nothing is later than CoreDNS's pod.
+	newDNS := func(conditions string) tree {
+		return nodes("True").with(tree{
+			"kube-system/deployments.json": list("Deployment", `{"metadata": {"name": "coredns", "namespace": "kube-system"}, "spec": {"replicas": 1}}`),
+			"kube-system/pods.json": list("Pod", `{"metadata": {"name": "coredns-5f48bbb57f-2g4rr", "namespace": "kube-system", "creationTimestamp": "2026-06-03T09:59:00Z",
+				"ownerReferences": [{"kind": "ReplicaSet", "name": "coredns-5f48bbb57f"}]}, "status": {"phase": "Pending", "conditions": [`+conditions+`]}}`),
+		})
+	}
 	run(t, []archiveCase{
+		{"a new pod", newDNS(""), "", "w1() |  |"},
+		{"one that the scheduler refused", newDNS(`{"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}`), "", "w1() | component-not-starting/coredns@ |"},
 		{"a pod that runs is scheduled", listed("kube-proxy-x7k2p  1/1  Running  0"), "dump sos", "w1(journal=1) |  |"},
 		{"and one that is pending is not", listed("kube-proxy-x7k2p  0/1  Pending  0"), "dump sos", "w1(journal=1) | component-not-starting/kube-proxy@ |"},
 		{"a pod keeps its Node", listed("kube-proxy-5gwkj  0/1  CrashLoopBackOff  9"), "dump sos", "w1(journal=1 api/conditions=1) | component-crashing/kube-proxy@w1 |"},

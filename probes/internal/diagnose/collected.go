@@ -57,9 +57,13 @@ func (t *timeline) cleared(s sighting) string {
 	last, p := s.last(), t.concerned(s)
 	quiet := t.quietSince(last)
 	healthy, stopped := p != nil && p.State == health.Healthy, quiet > max(collecting, time.Duration(paceFactor*float64(s.Pace)))
+	// A table does not date the present run, but the log shows that one followed the last words.
+	ranAgain := !s.Revived.IsZero() && quiet-s.Revived.Sub(last.Time) >= calm
 	switch {
+	case p != nil && p.Works && ranAgain:
+		return p.Name + " has started again"
 	case p != nil && !healthy:
-	case healthy && last.Dated() && p.Since.After(t.utc(last)):
+	case healthy && (ranAgain || last.Dated() && p.Since.After(t.utc(last))):
 		return p.Name + " has started again, and is healthy"
 	case healthy && stopped && last.Dated():
 		return "its lines stopped, and " + p.Name + " went on working"

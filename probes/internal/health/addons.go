@@ -129,6 +129,8 @@ func (r *observer) addOns() {
 		case i >= 0 && r.Cluster.collected && r.all[i].State == Unknown:
 			o.File = r.all[i].File
 			r.all[i] = o
+		case i >= 0 && r.Cluster.collected && r.all[i].Trouble == rules.Shadowed:
+			r.all[i].Works = o.State == Healthy
 		// The node itself knows a static pod best, but for its readiness probe.
 		case i >= 0 && r.all[i].State == Healthy && cmp.Or(o.Trouble, o.Excused) == rules.Unhealthy:
 			o.File, o.From = r.all[i].File, r.all[i].From
@@ -165,6 +167,11 @@ func (r *observer) observePod(p *pod) Observation {
 // taken reports whether a kubelet has reported on the pod. A table shows that, even without its Node.
 func (p *pod) taken() bool {
 	return p.Status.Phase != core.PodPending || len(p.Status.Containers)+len(p.Status.Init) > 0
+}
+
+// refused reports whether the scheduler has tried the pod, and found no Node for it.
+func (p *pod) refused() bool {
+	return slices.ContainsFunc(p.Status.Conditions, func(c condition) bool { return c.Type == string(core.PodScheduled) && c.Status != statusTrue })
 }
 
 // mayRun reports whether a pod's workload is judged by itself, or has another pod that runs.
@@ -314,6 +321,10 @@ func (r *observer) workloads() {
 			grace := scheduleGrace
 			if o.Severity == rules.Critical && r.Now.Sub(r.Cluster.founded) >= scheduleGrace {
 				grace = errorGrace
+				// A refused pod does not change, so a quiet cluster's objects do not show how long it has waited.
+				if r.Cluster.collected && slices.ContainsFunc(w.pods, (*pod).refused) {
+					grace = 0
+				}
 			}
 			if r.Now.Sub(newest) < grace || r.Cluster.awaitsANode() {
 				o.excuse()

@@ -58,6 +58,8 @@ type Observation struct {
 	Doubtful bool
 	// Frozen marks a process that a signal has stopped. Its ports take connections, and nothing answers.
 	Frozen bool
+	// Works marks a shadowed pod that is healthy but for that.
+	Works bool
 	// From is when its current or last failed run began. Earlier lines do not explain it.
 	From time.Time
 	// replaced is when a static pod's manifest changed, while the run from before may still be shutting down.

@@ -100,6 +100,7 @@ func (r *observer) staticPod(o *Observation, files []facts.ManifestFile) {
 	// The kubelet reads the folder in the order of the names, and the last file wins.
 	last := slices.MaxFunc(files, func(a, b facts.ManifestFile) int { return strings.Compare(a.Path, b.Path) })
 	if since := unix(max(last.Changed, file.Changed)); last.Digest != file.Digest && r.lasted(since, strayGrace) {
+		o.Works = o.State == Healthy
 		o.breaks(Failing, rules.Shadowed, since, "is run from the stray copy "+path.Base(last.Path))
 		o.File = last.Path
 		o.detail("Shadowed", "%s", file.Path)

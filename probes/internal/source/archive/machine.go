@@ -58,6 +58,10 @@ func (r *reader) machineFacts(c *collection, h *host) facts.Set {
 	}
 	var uptime int64
 	_, _ = fmt.Sscan(strings.Replace(outputs[facts.Query.Uptime], ".", " ", 1), &uptime) // without it, times count back from 0
+	if uptime > 0 {
+		uptime = withSeconds(uptime, states.Units, shown)
+		outputs[facts.Query.Uptime] = strconv.FormatInt(uptime, 10)
+	}
 	if services, idle := unitsOf(states.Units, shown, uptime); services != "" {
 		outputs[facts.Query.Units], outputs[facts.Query.UnitObstacles] = services, idle
 	}
@@ -105,6 +109,20 @@ func uptimeOf(text string) (seconds int) {
 	return seconds
 }
 
+// withSeconds adds the seconds that uptime does not print. The machine has been up for no less than a unit's start and its age.
+func withSeconds(uptime int64, units []printed.Unit, shown map[string]string) int64 {
+	best := uptime
+	for _, u := range units {
+		if found := startedAt.FindStringSubmatch(shown[u.Name]); found != nil && u.Age > 0 {
+			at, _ := strconv.ParseInt(found[1], 10, 64) // one that overflows is out of range below
+			if least := at/1e6 + int64(u.Age.Seconds()); least < uptime+60 {
+				best = max(best, least)
+			}
+		}
+	}
+	return best
+}
+
 // sysctlsOf keeps the settings that the probe's script names.
 func sysctlsOf(text, script string) string {
 	wanted := strings.Fields(script)
@@ -120,6 +138,7 @@ func sysctlsOf(text, script string) string {
 var (
 	unitID    = regexp.MustCompile(`(?m)^Id=(.+)$`)
 	sinceBoot = regexp.MustCompile(`(?m)^(?:InactiveExit|StateChange)TimestampMonotonic=(\d+)\n`)
+	startedAt = regexp.MustCompile(`(?m)^InactiveExitTimestampMonotonic=(\d+)$`)
 	// launchProperty is read only for the kubelet's command line, and stateProperty for any unit.
 	launchProperty = regexp.MustCompile(`(?m)^(ExecStart|Environment|EnvironmentFiles?|FragmentPath)=.*\n`)
 	stateProperty  = regexp.MustCompile(`(?m)^(Id|\w+State|\w*Result|NRestarts|MainPID|Job|(InactiveExit|StateChange|Condition|Assert)TimestampMonotonic|` +
